@@ -1,0 +1,1 @@
+//! Applies an author's settings to an experiment.

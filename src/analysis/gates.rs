@@ -1,0 +1,1 @@
+//! Evaluates the gates of `check`.

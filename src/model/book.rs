@@ -1,0 +1,41 @@
+//! The site around the results: what `book.toml` says of it, and the author's own files.
+
+/// Everything that rendering needs besides the experiments.
+#[derive(Clone, Debug, Default)]
+pub struct SiteSettings {
+    pub title: String,
+    pub authors: Vec<String>,
+    pub description: Option<String>,
+    pub language: String,
+    pub site_url: Option<String>,
+    pub repository_url: Option<String>,
+    /// Ids of experiments and pages that come first in the navigation, in this order.
+    pub order: Vec<String>,
+    /// The Markdown files and assets of the prose folder, without the results.
+    pub content: Vec<AuthoredFile>,
+    /// The files of the author's `templates/` folder.
+    pub templates: Vec<AuthoredFile>,
+    pub additional_css: Vec<AuthoredFile>,
+    /// The column's width in inches, when files for a paper are wanted.
+    pub paper_width: Option<f64>,
+    pub single_file: bool,
+}
+
+/// A file that the author wrote.
+#[derive(Clone, Debug, Default)]
+pub struct AuthoredFile {
+    /// Under its folder, with `/` between the parts: `methods.md`.
+    pub path: String,
+    /// As messages name it: `content/methods.md`.
+    pub shown_as: String,
+    /// Prose, templates and stylesheets are already decoded to UTF-8 with `\n` line ends.
+    pub bytes: Vec<u8>,
+}
+
+/// A file of the site.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OutputFile {
+    /// Under the output folder, with `/` between the parts.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}

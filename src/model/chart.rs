@@ -1,0 +1,156 @@
+//! A figure with every number worked out and in its axis's unit. Drawing adds only geometry.
+
+use super::{FigureKind, Sheet};
+
+/// A chart with the words and data that go with it.
+#[derive(Clone, Debug, Default)]
+pub struct Figure {
+    /// Unique on its page, and safe in a file name.
+    pub id: String,
+    pub kind: FigureKind,
+    /// The caption's first sentence, without a full stop.
+    pub title: String,
+    /// How to read it: what the bars mean, and what is held fixed or left out.
+    pub caption: String,
+    pub alt: String,
+    /// The names of what it plots.
+    pub dataset: String,
+    pub x: Option<String>,
+    pub series: Option<String>,
+    pub metrics: Vec<String>,
+    pub chart: Chart,
+    pub data: Sheet,
+}
+
+/// Small multiples under one legend.
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub legend_title: Option<String>,
+    pub legend: Vec<LegendEntry>,
+    /// At most six.
+    pub panels: Vec<Panel>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LegendEntry {
+    pub label: String,
+    /// Chooses colour, marker and dash: 0 is the neutral one of a baseline, and 1 to 8 are distinct.
+    pub style: usize,
+}
+
+/// One set of axes.
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    pub title: Option<String>,
+    pub x: Axis,
+    pub y: Axis,
+    pub marks: Marks,
+    /// Drawn across the value axis: y for lines and trade-offs, x for the other kinds.
+    pub limits: Vec<Limit>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    /// "Quantity (unit)"; may be empty beside categories.
+    pub label: String,
+    pub scale: Scale,
+    /// Values that the axis must reach besides the panel's own, so that panels can share a range.
+    pub covers: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Scale {
+    /// Takes in zero.
+    #[default]
+    Linear,
+    /// Every value on it is positive.
+    Log,
+    /// Logarithmic, with a line at 1 and ticks such as 1.5×.
+    Ratio,
+    /// From 0 to 1, with ticks in percent.
+    Share,
+    /// The measured levels of a sweep, ascending, with their labels. A coordinate is a level's number,
+    /// and the last may be infinite. Drawing chooses linear, log or even spacing, and thins the ticks.
+    Levels(Vec<(f64, String)>),
+    /// A coordinate is an index into these labels; the first stands at the top or left.
+    Categories(Vec<String>),
+}
+
+/// A reference line, such as an SLO.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Limit {
+    pub value: f64,
+    pub label: String,
+}
+
+/// What a panel holds. A point's position is on x and its value on y for lines, CDFs and trade-offs.
+/// In the other kinds the position is a category down the side and the value is on x.
+#[derive(Clone, Debug)]
+pub enum Marks {
+    /// Ranges make a band.
+    Lines(Vec<Series>),
+    /// Series stand side by side in a category, with whiskers and the single runs.
+    Dots(Vec<Series>),
+    /// From zero, side by side, with whiskers and labels.
+    Bars(Vec<Series>),
+    /// Each series is a part. `totals` has the text after each category's bar.
+    Stack { parts: Vec<Series>, totals: Vec<String> },
+    /// Ratios with their intervals.
+    Forest(Vec<Series>),
+    /// Curves with no markers.
+    Cdf(Vec<Series>),
+    /// Labelled points joined in the order given, and the Pareto front through the points that are on it.
+    Tradeoff { series: Vec<Series>, front: Vec<(f64, f64)> },
+    /// Both axes are categories.
+    Heatmap(Vec<Tile>),
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self::Lines(Vec::new())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    /// An index into the chart's legend; none for a lone series.
+    pub entry: Option<usize>,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Point {
+    pub position: f64,
+    /// None is a gap: it breaks a line, and among categories shows only its label, such as "failed".
+    pub value: Option<f64>,
+    pub range: Option<(f64, f64)>,
+    pub runs: Vec<f64>,
+    /// Written beside the point or in the bar, where there is room.
+    pub label: Option<String>,
+    pub tooltip: String,
+    pub shape: PointShape,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PointShape {
+    /// The series' own marker.
+    #[default]
+    Filled,
+    /// In a forest plot, a ratio that is not significant.
+    Hollow,
+    /// In a forest plot, the geometric mean: a diamond, set apart from the rows above.
+    Summary,
+}
+
+/// A cell of a heat map.
+#[derive(Clone, Debug, Default)]
+pub struct Tile {
+    pub column: usize,
+    pub row: usize,
+    /// From 0 (palest) to 1 (deepest).
+    pub shade: f64,
+    pub text: String,
+    /// A smaller second line, where there is room.
+    pub remark: Option<String>,
+    pub tooltip: String,
+}

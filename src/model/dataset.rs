@@ -1,0 +1,143 @@
+//! Rows at one grain, and the dimensions that identify them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Distribution, Estimate, Level, Metric};
+
+/// Rows at one grain. No two rows share a key.
+#[derive(Clone, Debug, Default)]
+pub struct Dataset {
+    /// Unique in its experiment, and safe in a file name.
+    pub name: String,
+    pub label: String,
+    pub dimensions: Vec<Dimension>,
+    pub attributes: Vec<Attribute>,
+    pub metrics: Vec<Metric>,
+    /// The quantities that have a distribution in some row. None has a `stat`.
+    pub distributions: Vec<Metric>,
+    /// Ordered by key.
+    pub rows: Vec<Row>,
+}
+
+impl Dataset {
+    /// Finds a metric by its name, else by one of the file's own keys.
+    pub fn metric_named(&self, name: &str) -> Option<usize> {
+        let exact = self.metrics.iter().position(|metric| metric.name == name);
+        exact.or_else(|| self.metrics.iter().position(|metric| metric.answers_to(name)))
+    }
+
+    /// Finds a dimension by its name, else by one of the file's own keys.
+    pub fn dimension_named(&self, name: &str) -> Option<usize> {
+        let exact = self.dimensions.iter().position(|dimension| dimension.name == name);
+        exact.or_else(|| self.dimensions.iter().position(|d| d.fields.iter().any(|field| field == name)))
+    }
+
+    /// The row with exactly this key.
+    pub fn row_at(&self, key: &[usize]) -> Option<&Row> {
+        let found = self.rows.binary_search_by(|row| row.key.as_slice().cmp(key));
+        self.rows.get(found.ok()?)
+    }
+}
+
+/// A setting that varies and helps to identify a row.
+#[derive(Clone, Debug, Default)]
+pub struct Dimension {
+    pub name: String,
+    /// The files' own keys for it.
+    pub fields: Vec<String>,
+    /// For people, without the unit: "Batch size".
+    pub label: String,
+    pub unit: Option<String>,
+    pub kind: DimensionKind,
+    pub progression: Option<Progression>,
+    /// As the files spell them. A sweep's ascend; others stand as first seen.
+    pub levels: Vec<Level>,
+    /// A short, distinct text for each level.
+    pub level_labels: Vec<String>,
+    /// The level that the author chose to compare against.
+    pub baseline: Option<usize>,
+}
+
+impl Dimension {
+    /// Finds a level by its spelling in the file, else by its label.
+    pub fn level_named(&self, text: &str) -> Option<usize> {
+        let spelled = self.levels.iter().position(|level| level.is_spelled(text));
+        spelled.or_else(|| self.level_labels.iter().position(|label| label == text))
+    }
+
+    /// Whether this is a sweep over the load offered to a server.
+    pub fn is_load(&self) -> bool {
+        use Progression::{Concurrency, Load, Rate};
+        self.kind == DimensionKind::Sweep && matches!(self.progression, Some(Concurrency | Rate | Load))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DimensionKind {
+    /// Numeric, or the timestamps of a time series.
+    Sweep,
+    /// Its levels do the same work, and are compared.
+    #[default]
+    Treatment,
+    /// Its levels do different work, and are held fixed.
+    Condition,
+}
+
+/// What a sweep steps through, where that is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Progression {
+    /// Clients or requests in flight.
+    Concurrency,
+    /// Requests offered a second.
+    Rate,
+    /// Offered load of an unstated kind.
+    Load,
+    /// Threads, processes, devices or batch size: more is meant to do more work.
+    Parallelism,
+    /// Clock time, epochs, steps or the index of a curve.
+    Time,
+}
+
+/// A setting that follows from the dimensions. It is shown, and is never an axis.
+#[derive(Clone, Debug, Default)]
+pub struct Attribute {
+    pub name: String,
+    pub label: String,
+    pub unit: Option<String>,
+    /// A timestamp, id, hash or path: it differs between runs without being a setting.
+    pub is_provenance: bool,
+}
+
+/// One combination of levels. Each list runs parallel to the dataset's list of that name.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// For each dimension, an index into its levels.
+    pub key: Vec<usize>,
+    pub attributes: Vec<Level>,
+    /// Why the run failed. Its placeholder numbers are not among the cells.
+    pub failed: Option<String>,
+    /// Parallel to the dataset's metrics.
+    pub cells: Vec<Option<Estimate>>,
+    pub distributions: Vec<Option<Distribution>>,
+}
+
+impl Row {
+    pub fn cell(&self, metric: usize) -> Option<&Estimate> {
+        self.cells.get(metric)?.as_ref()
+    }
+
+    /// The cell, if it may be plotted and compared.
+    pub fn sound_cell(&self, metric: usize) -> Option<&Estimate> {
+        self.cell(metric).filter(|cell| !cell.is_wrapped())
+    }
+
+    pub fn value(&self, metric: usize) -> Option<f64> {
+        self.sound_cell(metric).map(|cell| cell.value)
+    }
+
+    pub fn distribution(&self, index: usize) -> Option<&Distribution> {
+        self.distributions.get(index)?.as_ref()
+    }
+}

@@ -1,0 +1,81 @@
+//! Everything that one page is made from.
+
+use serde::Serialize;
+
+use super::{Dataset, Level, Note, Rule, Statistic};
+
+/// The results behind one page.
+#[derive(Clone, Debug, Default)]
+pub struct Experiment {
+    /// From the path under the results folder; one segment, safe in a URL and a file name.
+    pub id: String,
+    pub title: String,
+    pub sources: Vec<Source>,
+    pub context: Vec<ContextEntry>,
+    pub datasets: Vec<Dataset>,
+    pub slo: Vec<SloLimit>,
+    /// What reading found. The audits add theirs, and join those of one rule.
+    pub notes: Vec<Note>,
+    pub decisions: Vec<Decision>,
+    /// A joint page of many siblings, which holds only a table of headline values.
+    pub is_overview: bool,
+    /// The names of the metrics that the author wants first.
+    pub headline: Vec<String>,
+    /// Rules that the author silenced, each with the reason.
+    pub silenced: Vec<(Rule, String)>,
+    /// Sentences on what the author's settings changed, such as runs left out.
+    pub adjustments: Vec<String>,
+}
+
+/// A file that results came from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Source {
+    /// Under the results folder, with `/` between its parts.
+    pub path: String,
+    pub format: String,
+    pub sha256: String,
+}
+
+/// A value that never varies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ContextEntry {
+    /// The file's own keys, dotted: `environment.gpu`.
+    pub key: String,
+    /// For people, from the last key alone: "GPU".
+    pub label: String,
+    /// A list is joined into one text.
+    pub value: Level,
+    pub unit: Option<String>,
+}
+
+/// An upper limit on a latency.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SloLimit {
+    /// Matches a metric's `quantity`.
+    pub quantity: String,
+    pub stat: Option<Statistic>,
+    pub limit: f64,
+    pub unit: Option<String>,
+}
+
+/// How one field was read, for `explain`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decision {
+    pub field: String,
+    /// "metric ttft.p99 (ms, lower is better)"
+    pub outcome: String,
+    /// The name of the rule that decided.
+    pub rule: String,
+    /// The evidence, in a few words.
+    pub reason: String,
+    /// A line for `[recipe.fields]` that states this reading, for the user to change.
+    pub toml: String,
+}
+
+/// A result file that could not be read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Skipped {
+    pub path: String,
+    /// With line and column where they are known.
+    pub reason: String,
+}

@@ -1,0 +1,70 @@
+//! What an experiment's page says, in no particular markup. All text is plain.
+
+use super::{Capacity, Comparison, Experiment, Figure, Note, Table};
+
+/// An experiment with everything derived from it.
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub experiment: Experiment,
+    pub comparisons: Vec<Comparison>,
+    pub capacity: Vec<Capacity>,
+    /// Short phrases that say what was run, on what, and how often.
+    pub setup: Vec<String>,
+    /// The most important first.
+    pub findings: Vec<String>,
+    /// One for each rule, the gravest first.
+    pub notes: Vec<Note>,
+    /// Says that stored summaries were recomputed and agree.
+    pub verified: Option<String>,
+    /// The figure that answers the question, or a table where there is nothing to draw.
+    pub lead: Option<Exhibit>,
+    pub sections: Vec<Section>,
+    /// Each comparison's geometric mean, for papers.
+    pub numbers: Vec<NamedNumber>,
+}
+
+impl Page {
+    /// In page order.
+    pub fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {
+        self.lead.iter().chain(self.sections.iter().flat_map(|section| &section.exhibits))
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.exhibits().filter_map(|exhibit| match exhibit {
+            Exhibit::Figure(figure) => Some(figure),
+            Exhibit::Table(_) => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    pub id: String,
+    pub title: String,
+    /// Paragraphs before the exhibits.
+    pub remarks: Vec<String>,
+    pub exhibits: Vec<Exhibit>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Exhibit {
+    Figure(Figure),
+    Table(Table),
+}
+
+impl Exhibit {
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Figure(figure) => &figure.id,
+            Self::Table(table) => &table.id,
+        }
+    }
+}
+
+/// A formatted number that a paper can call by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedNumber {
+    pub name: String,
+    /// "418 ms", "2.54×"
+    pub text: String,
+}

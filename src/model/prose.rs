@@ -1,0 +1,1 @@
+//! Prose with its live values and exhibits resolved.

@@ -1,0 +1,77 @@
+//! Hints on how to read a kind of file. Users' recipes and the built-in ones have this one form.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::{Better, Meaning, Progression};
+
+/// A `[[recipe]]` table. Every condition that it states must hold for a file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Recipe {
+    pub name: String,
+    /// Keys that the file has.
+    #[serde(default)]
+    pub has: Vec<String>,
+    /// A glob over paths under the results folder.
+    pub files: Option<String>,
+    /// The format that a reader gave the file.
+    pub format: Option<String>,
+    /// By raw key, glob or pointer pattern. Of the patterns that match, the first to state a hint gives it.
+    #[serde(default)]
+    pub fields: IndexMap<String, FieldHint>,
+}
+
+/// What a recipe says of a field. Inference fills in the rest.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct FieldHint {
+    /// For a metric, the quantity, perhaps with a statistic: `ttft`, `ttft.p99`.
+    pub name: Option<String>,
+    pub role: Option<Role>,
+    pub label: Option<String>,
+    pub unit: Option<String>,
+    pub better: Option<Better>,
+    pub meaning: Option<Meaning>,
+    pub progression: Option<Progression>,
+    pub headline: Option<bool>,
+    /// What the field's array or statistics range over.
+    pub over: Option<Over>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Sweep,
+    Treatment,
+    Condition,
+    /// A dimension if it tells rows apart, else an attribute or context. Never a metric.
+    Setting,
+    Repeat,
+    Metric,
+    Context,
+    /// Any text here is the reason why the run failed.
+    Failure,
+    Ignore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Over {
+    /// One value a run.
+    Runs,
+    /// Requests or samples within a run.
+    Requests,
+    /// The requests of several runs, in run order and equally many for each.
+    RequestsByRun,
+    /// The points of a curve over the array's index.
+    Steps,
+}
+
+/// An author's choice of the files that make one experiment.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub id: String,
+    /// A glob in which each `{name}` captures a dimension.
+    pub pattern: String,
+}

@@ -1,0 +1,1 @@
+//! What an author says of an experiment, and the gates of `check`.

@@ -1,0 +1,60 @@
+//! A table with every number formatted, and its data at full precision.
+
+use super::Level;
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// Unique among the page's figures and tables, and safe in a file name.
+    pub id: String,
+    /// The caption's first sentence, without a full stop.
+    pub title: String,
+    pub caption: String,
+    pub columns: Vec<Column>,
+    /// How many of the first columns identify a row. They repeat where a table is split.
+    pub key_columns: usize,
+    /// What the page shows. The caption says so where `data` has more.
+    pub rows: Vec<Vec<TableCell>>,
+    /// Reference material, which starts folded.
+    pub is_detail: bool,
+    pub data: Sheet,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Column {
+    pub label: String,
+    pub unit: Option<String>,
+    /// A heading shared with the neighbours that have the same one.
+    pub group: Option<String>,
+    pub is_numeric: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TableCell {
+    /// Empty where nothing was measured.
+    pub text: String,
+    /// Set more quietly after the text: "± 0.47", "(498–705)".
+    pub aside: Option<String>,
+    /// What the column sorts by.
+    pub value: Option<f64>,
+    pub tone: Tone,
+    /// Where the number came from: `file#/json/pointer` or `file#L12`.
+    pub sources: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Good,
+    Bad,
+    Quiet,
+    /// A warning concerns this cell.
+    Doubtful,
+}
+
+/// The contents of a CSV file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Level>>,
+}

@@ -1,0 +1,3 @@
+//! Decides what to show: findings, tables and figures.
+
+pub mod prose;

@@ -1,0 +1,1 @@
+//! Resolves the live values, exhibits and links in an author's Markdown.

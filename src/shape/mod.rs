@@ -1,0 +1,1 @@
+//! Gathers documents into experiments, and infers their datasets.

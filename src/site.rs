@@ -1,0 +1,1 @@
+//! Turns experiments and prose into the files of the site.

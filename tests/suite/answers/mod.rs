@@ -1,0 +1,1 @@
+//! Comparisons, findings, audits and the choice of exhibits.

@@ -1,0 +1,1 @@
+//! Containers, files as people save them, and the output of known tools.

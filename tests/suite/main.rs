@@ -1,0 +1,10 @@
+//! Tests that run the program on real projects. They form one binary, since each binary costs a link.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod answers;
+mod commands;
+mod figures;
+mod formats;
+mod reading;
+mod site;
+mod support;

@@ -1,0 +1,1 @@
+//! Pages, prose and templates.
