@@ -1,0 +1,1 @@
+// Series toggles and tooltips for figures.
