@@ -1,0 +1,345 @@
+//! `data.json` and `site.json`. A key with nothing to say is left out, and so is a number that is not finite.
+
+use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
+
+use crate::model::{
+    Better, Capacity, Center, ComparedCell, Comparison, Dataset, DimensionKind, Distribution, Estimate, Figure,
+    FigureKind, Level, Metric, Note, Page, Row, Skipped, Source, Verdict,
+};
+
+const SCHEMA: u32 = 1;
+
+/// An experiment's `data.json`.
+pub fn data_json(page: &Page) -> String {
+    data_json_with(page, page.figures())
+}
+
+/// As [`data_json`], where the author's figures stand among the planned ones.
+pub fn data_json_with<'a>(page: &'a Page, figures: impl Iterator<Item = &'a Figure>) -> String {
+    let experiment = &page.experiment;
+    let datasets = &experiment.datasets;
+    to_text(&Data {
+        schema: SCHEMA,
+        id: &experiment.id,
+        title: &experiment.title,
+        sources: &experiment.sources,
+        context: settings(experiment.context.iter().map(|entry| (entry.key.as_str(), &entry.value))),
+        datasets: datasets.iter().map(dataset).collect(),
+        comparisons: page.comparisons.iter().filter_map(|own| comparison(datasets.get(own.dataset)?, own)).collect(),
+        capacity: page.capacity.iter().filter_map(|own| capacity(datasets.get(own.dataset)?, own)).collect(),
+        findings: page.findings.iter().map(|text| Finding { text }).collect(),
+        notes: &page.notes,
+        figures: figures.map(figure).collect(),
+    })
+}
+
+/// `site.json`, from each experiment's id and title.
+pub fn site_json<'a>(experiments: impl Iterator<Item = (&'a str, &'a str)>, skipped: &[Skipped]) -> String {
+    let listed = |(id, title)| serde_json::json!({"id": id, "title": title, "data": format!("{id}/data.json")});
+    let experiments: Vec<_> = experiments.map(listed).collect();
+    to_text(&serde_json::json!({"schema": SCHEMA, "experiments": experiments, "skipped": skipped}))
+}
+
+/// Writing to memory fails only on a map key that is not text, and there is none.
+fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default() + "\n"
+}
+
+/// A JSON object with its entries in the order given.
+struct Entries<'a, T>(Vec<(&'a str, T)>);
+
+impl<T> Entries<'_, T> {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T: Serialize> Serialize for Entries<'_, T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+type Settings<'a> = Entries<'a, &'a Level>;
+
+fn settings<'a>(entries: impl Iterator<Item = (&'a str, &'a Level)>) -> Settings<'a> {
+    Entries(entries.filter(|(_, level)| !level.is_unset()).collect())
+}
+
+/// Names the level of each of these dimensions.
+fn key(dataset: &Dataset, levels: impl Iterator<Item = (usize, usize)>) -> Settings<'_> {
+    settings(levels.filter_map(|(dimension, level)| {
+        let dimension = dataset.dimensions.get(dimension)?;
+        Some((dimension.name.as_str(), dimension.levels.get(level)?))
+    }))
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    schema: u32,
+    id: &'a str,
+    title: &'a str,
+    sources: &'a [Source],
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    context: Settings<'a>,
+    datasets: Vec<DatasetData<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comparisons: Vec<ComparisonData<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    capacity: Vec<CapacityData<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<Finding<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [Note],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    figures: Vec<FigureData<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct DatasetData<'a> {
+    name: &'a str,
+    dimensions: Vec<DimensionData<'a>>,
+    metrics: Vec<MetricData<'a>>,
+    rows: Rows<'a>,
+}
+
+fn dataset(dataset: &Dataset) -> DatasetData<'_> {
+    let dimensions = dataset.dimensions.iter().map(|dimension| DimensionData {
+        name: &dimension.name,
+        kind: dimension.kind,
+        unit: dimension.unit.as_deref(),
+        levels: dimension.levels.iter().filter(|level| !level.is_unset()).collect(),
+    });
+    let metrics = dataset.metrics.iter().map(|metric| MetricData {
+        name: &metric.name,
+        fields: &metric.fields,
+        label: &metric.label,
+        unit: metric.unit.as_deref(),
+        better: metric.better,
+    });
+    DatasetData {
+        name: &dataset.name,
+        dimensions: dimensions.collect(),
+        metrics: metrics.collect(),
+        rows: Rows(dataset),
+    }
+}
+
+#[derive(Serialize)]
+struct DimensionData<'a> {
+    name: &'a str,
+    kind: DimensionKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'a str>,
+    levels: Vec<&'a Level>,
+}
+
+#[derive(Serialize)]
+struct MetricData<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    fields: &'a [String],
+    label: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    better: Option<Better>,
+}
+
+/// Rows are written one by one, so that a large dataset is never held twice.
+struct Rows<'a>(&'a Dataset);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.rows.iter().map(|own| row(self.0, own)))
+    }
+}
+
+#[derive(Serialize)]
+struct RowData<'a> {
+    key: Settings<'a>,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    attributes: Settings<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed: Option<&'a str>,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    cells: Entries<'a, Cell<'a>>,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    distributions: Entries<'a, Summary<'a>>,
+}
+
+fn row<'a>(dataset: &'a Dataset, row: &'a Row) -> RowData<'a> {
+    let cells = dataset.metrics.iter().zip(&row.cells).filter_map(|(metric, cell)| {
+        Some((metric.name.as_str(), Cell(cell.as_ref().filter(|cell| cell.value.is_finite())?)))
+    });
+    let distributions = dataset.distributions.iter().zip(&row.distributions);
+    let distributions = distributions.filter_map(|(metric, own)| Some((&*metric.name, Summary(metric, own.as_ref()?))));
+    RowData {
+        key: key(dataset, row.key.iter().copied().enumerate()),
+        attributes: settings(dataset.attributes.iter().map(|own| own.name.as_str()).zip(&row.attributes)),
+        failed: row.failed.as_deref(),
+        cells: Entries(cells.collect()),
+        distributions: Entries(distributions.collect()),
+    }
+}
+
+struct Cell<'a>(&'a Estimate);
+
+impl Serialize for Cell<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Estimate { value, center, n, mean, median, min, max, sd, se, runs, reported, sources } = self.0;
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry("value", value)?;
+        map.serialize_entry::<_, Center>("center", center)?;
+        n.iter().try_for_each(|n| map.serialize_entry("n", n))?;
+        let known = [("mean", *mean), ("median", *median), ("min", *min), ("max", *max), ("sd", *sd), ("se", *se)];
+        write_numbers(&mut map, known)?;
+        if !runs.is_empty() && runs.iter().all(|run| run.is_finite()) {
+            map.serialize_entry("runs", runs)?;
+        }
+        write_origin(&mut map, reported, sources)?;
+        map.end()
+    }
+}
+
+struct Summary<'a>(&'a Metric, &'a Distribution);
+
+impl Serialize for Summary<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(metric, distribution) = self;
+        let at = |share| distribution.quantile(share);
+        let mut map = out.serialize_map(None)?;
+        metric.unit.iter().try_for_each(|unit| map.serialize_entry("unit", unit))?;
+        distribution.n.iter().try_for_each(|n| map.serialize_entry("n", n))?;
+        write_numbers(&mut map, [("min", at(0.0)), ("median", at(0.5)), ("max", at(1.0))])?;
+        write_numbers(
+            &mut map,
+            [("mean", distribution.mean()), ("p90", at(0.9)), ("p95", at(0.95)), ("p99", at(0.99))],
+        )?;
+        write_origin(&mut map, &distribution.reported, &distribution.sources)?;
+        map.end()
+    }
+}
+
+fn write_numbers<M: SerializeMap>(
+    map: &mut M,
+    numbers: impl IntoIterator<Item = (&'static str, Option<f64>)>,
+) -> Result<(), M::Error> {
+    let mut known = numbers.into_iter().filter_map(|(name, number)| Some((name, finite(number?)?)));
+    known.try_for_each(|(name, number)| map.serialize_entry(name, &number))
+}
+
+/// What the file itself says of a value, and where.
+fn write_origin<M: SerializeMap>(map: &mut M, reported: &[(String, f64)], sources: &[String]) -> Result<(), M::Error> {
+    let reported = Entries(reported.iter().filter_map(|(name, own)| Some((name.as_str(), finite(*own)?))).collect());
+    if !reported.is_empty() {
+        map.serialize_entry("reported", &reported)?;
+    }
+    if sources.is_empty() { Ok(()) } else { map.serialize_entry("sources", sources) }
+}
+
+fn finite(number: f64) -> Option<f64> {
+    number.is_finite().then_some(number)
+}
+
+#[derive(Serialize)]
+struct ComparisonData<'a> {
+    dataset: &'a str,
+    metric: &'a str,
+    dimension: &'a str,
+    #[serde(skip_serializing_if = "Level::is_unset")]
+    baseline: &'a Level,
+    #[serde(skip_serializing_if = "Level::is_unset")]
+    candidate: &'a Level,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    geomean: Option<f64>,
+    cells: Vec<Compared<'a>>,
+}
+
+fn comparison<'a>(dataset: &'a Dataset, comparison: &'a Comparison) -> Option<ComparisonData<'a>> {
+    let dimension = dataset.dimensions.get(comparison.dimension)?;
+    let cells = comparison.cells.iter().filter_map(|cell| {
+        let levels = dataset.rows.get(cell.candidate_row)?.key.iter().copied().enumerate();
+        Some(Compared(key(dataset, levels.filter(|(own, _)| *own != comparison.dimension)), cell))
+    });
+    Some(ComparisonData {
+        dataset: &dataset.name,
+        metric: &dataset.metrics.get(comparison.metric)?.name,
+        dimension: &dimension.name,
+        baseline: dimension.levels.get(comparison.baseline)?,
+        candidate: dimension.levels.get(comparison.candidate)?,
+        geomean: finite(comparison.geomean),
+        cells: cells.collect(),
+    })
+}
+
+struct Compared<'a>(Settings<'a>, &'a ComparedCell);
+
+impl Serialize for Compared<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(key, cell) = self;
+        let mut map = out.serialize_map(None)?;
+        map.serialize_entry("key", key)?;
+        write_numbers(&mut map, [("ratio", Some(cell.ratio))])?;
+        map.serialize_entry::<_, Verdict>("verdict", &cell.verdict)?;
+        if let Some(test) = cell.test {
+            let numbers = [("low", test.low), ("high", test.high), ("p", test.p), ("p_holm", test.p_holm)];
+            write_numbers(&mut map, numbers.map(|(name, number)| (name, Some(number))))?;
+        }
+        map.end()
+    }
+}
+
+#[derive(Serialize)]
+struct CapacityData<'a> {
+    dataset: &'a str,
+    key: Settings<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stat: Option<String>,
+    passing: Vec<&'a Level>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capacity: Option<&'a Level>,
+}
+
+fn capacity<'a>(dataset: &'a Dataset, capacity: &'a Capacity) -> Option<CapacityData<'a>> {
+    let loads = &dataset.dimensions.get(capacity.dimension)?.levels;
+    let passing: Vec<_> = capacity.passing.iter().filter_map(|level| loads.get(*level)).collect();
+    Some(CapacityData {
+        dataset: &dataset.name,
+        key: key(dataset, capacity.key.iter().copied()),
+        stat: capacity.stat.map(|stat| stat.to_string()),
+        capacity: passing.last().copied(),
+        passing,
+    })
+}
+
+#[derive(Serialize)]
+struct FigureData<'a> {
+    id: &'a str,
+    kind: FigureKind,
+    dataset: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    series: Option<&'a str>,
+    metrics: &'a [String],
+    file: String,
+}
+
+fn figure(figure: &Figure) -> FigureData<'_> {
+    FigureData {
+        id: &figure.id,
+        kind: figure.kind,
+        dataset: &figure.dataset,
+        x: figure.x.as_deref(),
+        series: figure.series.as_deref(),
+        metrics: &figure.metrics,
+        file: format!("figures/{}.svg", figure.id),
+    }
+}

@@ -1,0 +1,68 @@
+//! CSV files that a spreadsheet opens without running anything.
+
+use std::borrow::Cow;
+
+use crate::model::{Level, Sheet};
+
+/// Numbers at full precision, and an empty field for what is missing.
+pub fn csv(sheet: &Sheet) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    // Writing to memory cannot fail, and rows may differ in length.
+    let _ = writer.write_record(sheet.header.iter().map(|name| inert(name).into_owned()));
+    for row in &sheet.rows {
+        for level in row {
+            let _ = writer.write_field(field(level).as_bytes());
+        }
+        let _ = writer.write_record(None::<&[u8]>);
+    }
+    writer.into_inner().ok().and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
+}
+
+fn field(level: &Level) -> Cow<'_, str> {
+    match level {
+        Level::Unset => "".into(),
+        Level::Number(number) if number.is_nan() => "".into(),
+        Level::Text(text) => inert(text),
+        Level::Number(_) | Level::Bool(_) => level.to_string().into(),
+    }
+}
+
+/// Puts an apostrophe before whatever a spreadsheet would take for a formula. In many languages
+/// a spreadsheet splits at semicolons or tabs, so what follows one of those starts a cell too.
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_formula =
+        |part: &str| part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@']);
+    let parts = text.split_inclusive([';', '\t', '\r', '\n']);
+    if !parts.clone().any(is_formula) || text.parse().is_ok_and(f64::is_finite) {
+        return text.into();
+    }
+    parts.flat_map(|part| [if is_formula(part) { "'" } else { "" }, part]).collect::<String>().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn numbers_are_exact_and_gaps_are_empty() {
+        let row = vec!["a,\"b\"".into(), (-0.1 - 0.2).into(), Level::Unset, "=1+1".into(), "-3".into(), "x;@y".into()];
+        let sheet = Sheet { header: vec!["+name".into()], rows: vec![row] };
+        assert_eq!(csv(&sheet), "'+name\n\"a,\"\"b\"\"\",-0.30000000000000004,,'=1+1,-3,x;'@y\n");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn text_reads_back_and_is_no_formula(text in "[-=+@ \t\r\n,;\"a-cé(]{0,12}") {
+            let written = csv(&Sheet { header: vec!["a".into(), "b".into()], rows: vec![vec![1.0.into(), text.as_str().into()]] });
+            let records: Vec<_> = csv::Reader::from_reader(written.as_bytes()).into_records().collect();
+            prop_assert_eq!(records.len(), 1);
+            let field = &records[0].as_ref().unwrap()[1];
+            prop_assert_eq!(field.replace('\'', ""), text);
+            prop_assert!(field.split([';', '\t']).all(|cell| !cell.trim_start().starts_with(['=', '+', '-', '@'])));
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! Turns experiments and prose into the files of the site.
