@@ -18,6 +18,7 @@ pub mod stats;
 mod table;
 pub mod unit;
 mod view;
+pub mod wording;
 
 pub use book::*;
 pub use chart::*;

@@ -1,0 +1,194 @@
+//! Reasons to doubt an experiment. Each rule is a function that lists its cases in one dataset.
+
+mod load;
+mod runs;
+mod settings;
+mod summaries;
+mod values;
+
+use indexmap::IndexSet;
+
+pub use settings::accompanying_settings;
+pub use summaries::verified;
+
+use super::Study;
+use crate::model::{Experiment, Note, Row, Rule, Severity, number};
+
+/// A note links to no more cells than this.
+const MOST_SOURCES: usize = 40;
+
+/// One row or cell on which a rule fires.
+struct Case {
+    /// The greatest is the worst.
+    weight: f64,
+    /// The numbers and the row, as a clause.
+    detail: String,
+    source: Option<String>,
+}
+
+impl Case {
+    fn in_cell(weight: f64, detail: String, row: &Row, metric: usize) -> Self {
+        Self { weight, detail, source: row.cell(metric).and_then(|cell| cell.sources.first()).cloned() }
+    }
+}
+
+/// A rule, how to find its cases, and how to say what they have in common.
+struct Audit {
+    rule: Rule,
+    cases: fn(&Study) -> Vec<Case>,
+    symptom: fn(usize) -> String,
+}
+
+const AUDITS: [Audit; 15] = [
+    Audit {
+        rule: Rule::FailedRun,
+        cases: values::failed_runs,
+        symptom: |n| format!("{} failed", number::counted(n, "run")),
+    },
+    Audit {
+        rule: Rule::FailedRun,
+        cases: values::failed_requests,
+        symptom: |n| format!("Requests failed in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::SummaryMismatch,
+        cases: summaries::summary_mismatch,
+        symptom: |n| format!("A stored summary differs from its raw values in {}", number::counted(n, "cell")),
+    },
+    Audit {
+        rule: Rule::HiddenSetting,
+        cases: settings::hidden_setting,
+        symptom: |n| format!("The two sides differ in another setting in {}", number::counted(n, "compared case")),
+    },
+    Audit {
+        rule: Rule::Swap,
+        cases: values::swap,
+        symptom: |n| format!("Memory was swapped out in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::LatencyFallsWithLoad,
+        cases: load::latency_falls_with_load,
+        symptom: |n| format!("A latency drops by over 1.5× when the load rises, at {}", number::counted(n, "step")),
+    },
+    Audit {
+        rule: Rule::WarmUp,
+        cases: runs::warm_up,
+        symptom: |n| format!("The first run is far worse than the others in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::Drift,
+        cases: runs::drift,
+        symptom: |n| {
+            format!("Results worsen with every run in {}, more often than chance allows", number::counted(n, "row"))
+        },
+    },
+    Audit {
+        rule: Rule::WrappedCounter,
+        cases: values::wrapped_counter,
+        symptom: |n| {
+            format!("A value just under 2^64 is kept out of figures and ratios in {}", number::counted(n, "cell"))
+        },
+    },
+    Audit {
+        rule: Rule::Unstable,
+        cases: runs::unstable,
+        symptom: |n| format!("Runs spread over more than 25% of their centre in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::NoScaling,
+        cases: load::no_scaling,
+        symptom: |_| "More concurrency adds under 10% in every series".into(),
+    },
+    Audit {
+        rule: Rule::ThinTail,
+        cases: load::thin_tail,
+        symptom: |n| format!("A p99 rests on under 100 requests a run in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::UnevenRuns,
+        cases: runs::uneven_runs,
+        symptom: |n| format!("There are fewer runs than usual in {}", number::counted(n, "row")),
+    },
+    Audit {
+        rule: Rule::PopulationSd,
+        cases: summaries::population_sd,
+        symptom: |n| {
+            format!(
+                "The stored deviation divides by n in {}, so this page recomputes it with n − 1",
+                number::counted(n, "cell")
+            )
+        },
+    },
+    Audit {
+        rule: Rule::AllZero,
+        cases: values::all_zero,
+        symptom: |_| "What is zero in every row has no ratio and no figure".into(),
+    },
+];
+
+/// One note for each rule that fires, the gravest first.
+pub fn notes(experiment: &Experiment, studies: &[Study]) -> Vec<Note> {
+    let audited = AUDITS.iter().filter_map(|audit| audit.note(studies));
+    let whole = [runs::single_run(studies), load::unmatched_slo(experiment, studies)];
+    let mut notes: Vec<Note> = Vec::new();
+    for note in audited.chain(whole.into_iter().flatten()).chain(experiment.notes.iter().cloned()) {
+        match notes.iter_mut().find(|own| own.rule == note.rule) {
+            Some(own) => absorb(own, note),
+            None => notes.push(note),
+        }
+    }
+    for note in &mut notes {
+        note.silenced = experiment.silenced.iter().find(|(rule, _)| *rule == note.rule).map(|(_, why)| why.clone());
+        let distinct: IndexSet<String> = note.sources.drain(..).collect();
+        note.sources = distinct.into_iter().take(MOST_SOURCES).collect();
+    }
+    notes.sort_by_key(|note| (!note.is_warning(), note.rule));
+    notes
+}
+
+impl Audit {
+    fn note(&self, studies: &[Study]) -> Option<Note> {
+        let mut cases: Vec<Case> = studies.iter().flat_map(self.cases).collect();
+        cases.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let (worst, last) = (cases.first()?, cases.last()?);
+        let lead_in = match cases.len() {
+            1 => ": ",
+            _ if worst.weight == last.weight => ". For example: ",
+            _ => ". The worst: ",
+        };
+        let message = format!("{}{lead_in}{}.", (self.symptom)(cases.len()), worst.detail);
+        let mut note =
+            Note::new(self.rule, message, cases.len(), cases.into_iter().filter_map(|case| case.source).collect());
+        if self.rule == Rule::Unstable && !runs::is_widespread(note.count, studies) {
+            note.severity = Severity::Info;
+        }
+        Some(note)
+    }
+}
+
+/// Joins two notes of one rule. A thousand files with the same fault must not make a thousand sentences.
+fn absorb(note: &mut Note, other: Note) {
+    const LONGEST: usize = 600;
+    const MORE: &str = " There are more of this kind.";
+    let is_new = !note.message.contains(&other.message);
+    if is_new && note.message.len() < LONGEST {
+        note.message = format!("{} {}", note.message, other.message);
+    } else if is_new && !note.message.ends_with(MORE) {
+        note.message.push_str(MORE);
+    }
+    note.count += other.count;
+    note.severity = note.severity.min(other.severity);
+    note.sources.extend(other.sources);
+}
+
+/// The worst of each row's cases over some metrics, so that a note counts rows.
+fn worst_per_row(study: &Study, metrics: &[usize], case: impl Fn(&Row, usize) -> Option<Case>) -> Vec<Case> {
+    let worst =
+        |row: &Row| metrics.iter().filter_map(|metric| case(row, *metric)).min_by(|a, b| b.weight.total_cmp(&a.weight));
+    study.dataset.rows.iter().filter_map(worst).collect()
+}
+
+/// The metrics of a dataset for which a test holds.
+fn metrics_where(study: &Study, holds: impl Fn(&crate::model::Metric) -> bool) -> Vec<usize> {
+    (0..study.dataset.metrics.len()).filter(|metric| holds(&study.dataset.metrics[*metric])).collect()
+}

@@ -1,0 +1,184 @@
+//! Audits of how the runs of a cell differ.
+
+use std::collections::BTreeMap;
+
+use super::{Case, worst_per_row};
+use crate::analysis::Study;
+use crate::analysis::significance::binomial_tail;
+use crate::model::unit::DisplayUnit;
+use crate::model::{Better, Estimate, Meaning, Note, Row, Rule, number, stats};
+
+const OUTLIER: f64 = 0.10;
+const LONE_OUTLIER: f64 = 0.50;
+const WARM_UP_CHANCE: f64 = 0.02;
+const LEAST_DRIFT: f64 = 0.01;
+const DRIFT_CHANCE: f64 = 0.01;
+const UNSTABLE: f64 = 0.25;
+/// The range of more runs than this grows with their number alone.
+const MANY_RUNS: usize = 10;
+
+/// Three or more positive runs of a metric whose direction is known.
+struct Runs<'a> {
+    values: &'a [f64],
+    better: Better,
+}
+
+impl<'a> Runs<'a> {
+    fn of(study: &Study, row: &'a Row, metric: usize) -> Option<Self> {
+        let values = row.sound_cell(metric)?.runs.as_slice();
+        let better = study.dataset.metrics[metric].better?;
+        (values.len() >= 3 && values.iter().all(|value| *value > 0.0)).then_some(Self { values, better })
+    }
+
+    /// How much worse a value is than a reference, as a share of the reference.
+    fn worse(&self, value: f64, reference: f64) -> f64 {
+        if self.better == Better::Lower { value / reference - 1.0 } else { 1.0 - value / reference }
+    }
+
+    /// The worst run and the others' median, if it stands clear of them.
+    fn outlier(&self) -> Option<(usize, f64)> {
+        let badness = |run: &usize| self.worse(self.values[*run], 1.0);
+        let worst = (0..self.values.len()).max_by(|a, b| badness(a).total_cmp(&badness(b)))?;
+        let others = stats::sorted(&[&self.values[..worst], &self.values[worst + 1..]].concat());
+        let (median, range) = (stats::quantile(&others, 0.5)?, others.last()? - others.first()?);
+        let value = self.values[worst];
+        (self.worse(value, median) > OUTLIER && (value - median).abs() > 2.0 * range).then_some((worst, median))
+    }
+
+    /// The others' median, if the first run is the outlier.
+    fn slow_start(&self) -> Option<f64> {
+        self.outlier().filter(|(run, _)| *run == 0).map(|(_, median)| median)
+    }
+
+    /// The first and the last run, if each is worse than the one before.
+    fn steady_decline(&self) -> Option<(f64, f64)> {
+        let (first, last) = (*self.values.first()?, *self.values.last()?);
+        let is_steady = self.values.windows(2).all(|pair| self.worse(pair[1], pair[0]) > 0.0);
+        (is_steady && self.worse(last, first) > LEAST_DRIFT).then_some((first, last))
+    }
+}
+
+fn all_runs<'a>(study: &'a Study, metric: usize) -> impl Iterator<Item = Runs<'a>> {
+    study.dataset.rows.iter().filter_map(move |row| Runs::of(study, row, metric))
+}
+
+/// Whether more trials hit than chance allows. Each is a hit or a miss, with its own chance of hitting.
+fn is_beyond_chance(trials: impl Iterator<Item = (bool, f64)>, threshold: f64) -> bool {
+    let (hits, chances): (Vec<bool>, Vec<f64>) = trials.unzip();
+    let count = hits.iter().filter(|hit| **hit).count();
+    stats::mean(&chances).is_some_and(|chance| binomial_tail(count, hits.len(), chance) < threshold)
+}
+
+/// The headline metrics on which first runs are the outliers.
+fn warming_metrics(study: &Study) -> Vec<usize> {
+    let is_warming = |metric: &usize| {
+        let is_far_out = |runs: Runs| {
+            runs.values.len() >= 5
+                && runs.slow_start().is_some_and(|median| runs.worse(runs.values[0], median) >= LONE_OUTLIER)
+        };
+        let outliers =
+            all_runs(study, *metric).filter_map(|runs| Some((runs.outlier()?.0 == 0, 1.0 / runs.values.len() as f64)));
+        is_beyond_chance(outliers, WARM_UP_CHANCE) || all_runs(study, *metric).any(is_far_out)
+    };
+    study.headline.iter().copied().filter(is_warming).collect()
+}
+
+pub fn warm_up(study: &Study) -> Vec<Case> {
+    worst_per_row(study, &warming_metrics(study), |row, metric| {
+        let runs = Runs::of(study, row, metric)?;
+        let (first, median) = (runs.values[0], runs.slow_start()?);
+        let (own, worse) = (&study.dataset.metrics[metric], runs.worse(first, median));
+        let unit = DisplayUnit::choose(own.unit.as_deref(), [first, median]);
+        let (first, median, share) = (unit.quantity(first), unit.quantity(median), number::percent(worse));
+        let detail =
+            format!("{} is {first} against {median}, {share} worse{}", own.noun(), study.dataset.row_aside(row));
+        Some(Case::in_cell(worse, detail, row, metric))
+    })
+}
+
+pub fn drift(study: &Study) -> Vec<Case> {
+    let is_drifting = |metric: &usize| {
+        let chance = |runs: &Runs| (2..=runs.values.len().min(20)).fold(1.0, |chance, n| chance / n as f64);
+        is_beyond_chance(
+            all_runs(study, *metric).map(|runs| (runs.steady_decline().is_some(), chance(&runs))),
+            DRIFT_CHANCE,
+        )
+    };
+    let drifting: Vec<usize> = study.headline.iter().copied().filter(is_drifting).collect();
+    worst_per_row(study, &drifting, |row, metric| {
+        let runs = Runs::of(study, row, metric)?;
+        let (own, (first, last)) = (&study.dataset.metrics[metric], runs.steady_decline()?);
+        let unit = DisplayUnit::choose(own.unit.as_deref(), [first, last]);
+        let place = study.dataset.row_aside(row);
+        let detail = format!("{} goes from {} to {}{place}", own.noun(), unit.number(first), unit.quantity(last));
+        Some(Case::in_cell(runs.worse(last, first), detail, row, metric))
+    })
+}
+
+/// The range of a few runs, or the middle 80% of many.
+fn usual_range(cell: &Estimate) -> Option<(f64, f64)> {
+    const NORMAL_P90: f64 = 1.2816;
+    if cell.n.is_some_and(|n| n <= MANY_RUNS) {
+        return cell.range();
+    }
+    let sorted = stats::sorted(&cell.runs);
+    let from_runs = stats::quantile(&sorted, 0.1).zip(stats::quantile(&sorted, 0.9));
+    let from_deviation =
+        cell.n.and(cell.sd).zip(cell.range()).map(|(sd, (least, most))| {
+            (least.max(cell.value - NORMAL_P90 * sd), most.min(cell.value + NORMAL_P90 * sd))
+        });
+    from_runs.or(from_deviation)
+}
+
+pub fn unstable(study: &Study) -> Vec<Case> {
+    let warming = warming_metrics(study);
+    // Goodput counts requests past a threshold, so near zero it swings however steady the runs are.
+    let is_steady_by_nature = |metric: &usize| study.dataset.metrics[*metric].meaning != Meaning::Goodput;
+    let metrics: Vec<usize> = study.headline.iter().copied().filter(is_steady_by_nature).collect();
+    worst_per_row(study, &metrics, |row, metric| {
+        let (cell, own) = (row.sound_cell(metric)?, &study.dataset.metrics[metric]);
+        let (low, high) = usual_range(cell).filter(|(low, _)| *low >= 0.0)?;
+        let share = Some((high - low) / cell.value).filter(|share| *share > UNSTABLE && share.is_finite())?;
+        if warming.iter().any(|metric| Runs::of(study, row, *metric).is_some_and(|runs| runs.slow_start().is_some())) {
+            return None;
+        }
+        let unit = DisplayUnit::choose(own.unit.as_deref(), [low, high]);
+        let most = if cell.n > Some(MANY_RUNS) { " in the middle 80% of runs" } else { "" };
+        let (low, high, place) = (unit.number(low), unit.quantity(high), study.dataset.row_aside(row));
+        Some(Case::in_cell(share, format!("{} runs from {low} to {high}{most}{place}", own.noun()), row, metric))
+    })
+}
+
+/// Whether this many rows are a tenth of those that have repeats.
+pub fn is_widespread(rows: usize, studies: &[Study]) -> bool {
+    let repeated = studies.iter().flat_map(|study| &study.dataset.rows).filter(|row| has_repeats(row));
+    rows * 10 >= repeated.count()
+}
+
+fn has_repeats(row: &Row) -> bool {
+    row.cells.iter().flatten().any(|cell| cell.n > Some(1) || (cell.n.is_none() && cell.sd.or(cell.min).is_some()))
+}
+
+pub fn uneven_runs(study: &Study) -> Vec<Case> {
+    let Some(metric) = study.headline.first().copied() else { return Vec::new() };
+    let mut tally: BTreeMap<usize, usize> = BTreeMap::new();
+    for n in study.dataset.rows.iter().filter_map(|row| row.cell(metric)?.n) {
+        *tally.entry(n).or_default() += 1;
+    }
+    // A harness that picks each row's number of runs has no usual one.
+    let measured: usize = tally.values().sum();
+    let usual = tally.into_iter().rev().find(|(_, rows)| rows * 2 >= measured).map_or(0, |(n, _)| n);
+    worst_per_row(study, &[metric], |row, metric| {
+        let n = row.cell(metric)?.n.filter(|n| *n < usual)?;
+        let detail = format!("{} in place of {usual}{}", number::counted(n, "run"), study.dataset.row_aside(row));
+        Some(Case::in_cell((usual - n) as f64, detail, row, metric))
+    })
+}
+
+pub fn single_run(studies: &[Study]) -> Option<Note> {
+    let rows = || studies.iter().filter(|study| !study.headline.is_empty()).flat_map(|study| &study.dataset.rows);
+    let message =
+        "Each value comes from one run or one stored summary, so how much it varies from run to run is unknown.";
+    (rows().next().is_some() && !rows().any(has_repeats))
+        .then(|| Note::new(Rule::SingleRun, message.into(), rows().count(), Vec::new()))
+}

@@ -1,0 +1,74 @@
+//! Settings that differ between the two sides of a comparison.
+
+use super::Case;
+use crate::analysis::{Study, groups};
+use crate::model::wording::{abridged, aside, lower_first};
+use crate::model::{ComparedCell, Comparison, Dataset, DimensionKind};
+
+/// The comparisons along one treatment that stand for all: those of the first headline metric.
+fn leading<'a>(study: &'a Study, dimension: usize) -> impl Iterator<Item = &'a Comparison> {
+    study.headline.first().into_iter().flat_map(move |metric| study.compared(dimension, *metric))
+}
+
+fn differs(dataset: &Dataset, cell: &ComparedCell, attribute: usize) -> bool {
+    let level = |row: usize| dataset.rows[row].attributes.get(attribute).filter(|level| !level.is_unset());
+    level(cell.baseline_row).zip(level(cell.candidate_row)).is_some_and(|(a, b)| a != b)
+}
+
+/// The settings that differ in some compared case: those that come with the treatment, and the rest.
+fn differing_settings(study: &Study, dimension: usize) -> (Vec<usize>, Vec<usize>) {
+    let dataset = study.dataset;
+    let is_condition = |d: &usize| dataset.dimensions[*d].kind == DimensionKind::Condition;
+    let deciding: Vec<usize> = dataset.others(dimension).filter(is_condition).chain([dimension]).collect();
+    let alike = groups(dataset, 0..dataset.rows.len(), &deciding);
+    let follows = |attribute: &usize| {
+        let is_constant = |rows: &Vec<usize>| {
+            let mut levels =
+                rows.iter().filter_map(|row| dataset.rows[*row].attributes.get(*attribute)).filter(|l| !l.is_unset());
+            levels.next().is_none_or(|first| levels.all(|level| level == first))
+        };
+        let is_all_or_none = |comparison: &Comparison| {
+            let count = comparison.cells.iter().filter(|cell| differs(dataset, cell, *attribute)).count();
+            count == 0 || count == comparison.cells.len()
+        };
+        alike.iter().all(is_constant) || leading(study, dimension).all(is_all_or_none)
+    };
+    let ever_differs = |attribute: &usize| {
+        let mut cells = leading(study, dimension).flat_map(|comparison| &comparison.cells);
+        !dataset.attributes[*attribute].is_provenance && cells.any(|cell| differs(dataset, cell, *attribute))
+    };
+    (0..dataset.attributes.len()).filter(ever_differs).partition(follows)
+}
+
+/// The attributes that change with a treatment, to be listed beside its comparison.
+pub fn accompanying_settings(study: &Study, dimension: usize) -> Vec<usize> {
+    differing_settings(study, dimension).0
+}
+
+pub fn hidden_setting(study: &Study) -> Vec<Case> {
+    let dataset = study.dataset;
+    let mut cases = Vec::new();
+    for dimension in study.treatments.iter().copied() {
+        let hidden = differing_settings(study, dimension).1;
+        for (comparison, cell) in
+            leading(study, dimension).flat_map(|own| own.cells.iter().map(move |cell| (own, cell)))
+        {
+            let Some(attribute) = hidden.iter().copied().find(|attribute| differs(dataset, cell, *attribute)) else {
+                continue;
+            };
+            let side = |row: usize| {
+                let row = &dataset.rows[row];
+                format!(
+                    "{} for {}",
+                    abridged(&row.attributes[attribute].to_string(), 60),
+                    dataset.phrase(row, [dimension])
+                )
+            };
+            let (name, row) = (lower_first(&dataset.attributes[attribute].label), &dataset.rows[cell.candidate_row]);
+            let place = aside(&dataset.phrase(row, dataset.others(dimension)));
+            let detail = format!("{name} is {} but {}{place}", side(cell.baseline_row), side(cell.candidate_row));
+            cases.push(Case::in_cell(0.0, detail, row, comparison.metric));
+        }
+    }
+    cases
+}

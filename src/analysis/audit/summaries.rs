@@ -1,0 +1,152 @@
+//! Recomputes the summaries that a file stores beside its raw values.
+
+use super::Case;
+use crate::analysis::Study;
+use crate::model::unit::DisplayUnit;
+use crate::model::{Metric, Reported, Row, number, stats};
+
+/// Raw values with what the file says of them.
+struct Summarised<'a> {
+    row: &'a Row,
+    metric: &'a Metric,
+    values: &'a [f64],
+    reported: &'a Reported,
+    sources: &'a [String],
+}
+
+/// One stored statistic against its recomputed value.
+struct Check {
+    name: &'static str,
+    stored: f64,
+    computed: f64,
+    agreement: Agreement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Agreement {
+    Agrees,
+    PopulationForm,
+    Differs,
+}
+
+fn summarised<'a>(study: &'a Study) -> impl Iterator<Item = Summarised<'a>> {
+    let dataset = study.dataset;
+    let in_row = move |row: &'a Row| {
+        let cells = row.cells.iter().zip(&dataset.metrics).filter_map(move |(cell, metric)| {
+            let cell = cell.as_ref()?;
+            Some(Summarised { row, metric, values: &cell.runs, reported: &cell.reported, sources: &cell.sources })
+        });
+        let samples = row.distributions.iter().zip(&dataset.distributions).filter_map(move |(own, metric)| {
+            let own = own.as_ref().filter(|own| !own.is_curve())?;
+            Some(Summarised { row, metric, values: &own.values, reported: &own.reported, sources: &own.sources })
+        });
+        cells.chain(samples)
+    };
+    dataset.rows.iter().flat_map(in_row).filter(|own| own.values.len() > 1 && !own.reported.is_empty())
+}
+
+impl Summarised<'_> {
+    fn checks(&self) -> impl Iterator<Item = Check> {
+        self.reported.iter().filter_map(|(name, stored)| self.check(name, *stored))
+    }
+
+    fn check(&self, name: &str, stored: f64) -> Option<Check> {
+        let (name, computed) = match name {
+            "mean" => ("mean", stats::mean(self.values)?),
+            "median" => ("median", stats::median(self.values)?),
+            "min" => ("minimum", stats::extent(self.values.iter().copied())?.0),
+            "max" => ("maximum", stats::extent(self.values.iter().copied())?.1),
+            "std" => ("standard deviation", stats::sample_sd(self.values)?),
+            _ => return None,
+        };
+        let count = self.values.len();
+        let size = self.values.iter().fold(0.0_f64, |most, value| most.max(value.abs()));
+        // A summary kept in single precision was also computed in it.
+        let noise = size * if f64::from(stored as f32) == stored { 1e-6 } else { 1e-9 };
+        let is_within = |value: f64, slack: f64| (stored - value).abs() <= slack;
+        let other_form = || match name {
+            "standard deviation" => {
+                vec![(computed * ((count - 1) as f64 / count as f64).sqrt(), Agreement::PopulationForm)]
+            }
+            // Of an even count, some tools take the lower or the upper middle value.
+            "median" => stats::sorted(self.values)[(count - 1) / 2..=count / 2]
+                .iter()
+                .map(|v| (*v, Agreement::Agrees))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let agreement = if is_within(computed, noise) {
+            Agreement::Agrees
+        } else {
+            let forms = other_form().into_iter().chain([(computed, Agreement::Agrees)]);
+            let (nearest, form) = forms.min_by(|a, b| (a.0 - stored).abs().total_cmp(&(b.0 - stored).abs()))?;
+            let is_rounding = || is_within(nearest, noise + last_digit(stored) + self.rounding());
+            if is_within(nearest, noise) || is_rounding() { form } else { Agreement::Differs }
+        };
+        Some(Check { name, stored, computed, agreement })
+    }
+
+    /// How far the raw values may be from those that were summarised, since they are printed too.
+    fn rounding(&self) -> f64 {
+        const LOOKED_AT: usize = 32;
+        let finest = self.values.iter().take(LOOKED_AT).map(|value| last_digit(*value)).fold(f64::INFINITY, f64::min);
+        // Whole numbers are counts more often than rounded measurements.
+        if finest < 1.0 { finest } else { 0.0 }
+    }
+
+    fn case(&self, study: &Study, check: &Check) -> Case {
+        let unit = DisplayUnit::choose(self.metric.unit.as_deref(), [check.stored, check.computed]);
+        let text = |value: f64, digits| number::significant(unit.scale(value), digits);
+        let digits = (3..12).find(|digits| text(check.stored, *digits) != text(check.computed, *digits)).unwrap_or(12);
+        let [stored, computed] = [check.stored, check.computed].map(|value| unit.after(&text(value, digits)));
+        let (noun, place) = (self.metric.noun(), study.dataset.row_aside(self.row));
+        Case {
+            weight: (check.stored - check.computed).abs() / check.stored.abs().max(check.computed.abs()),
+            detail: format!(
+                "the {} of {noun} is stored as {stored}, and its values give {computed}{place}",
+                check.name
+            ),
+            source: self.sources.first().cloned(),
+        }
+    }
+}
+
+/// The size of a number's last printed decimal, at most 1. Twelve digits hide the dust of a unit conversion.
+fn last_digit(value: f64) -> f64 {
+    let text = format!("{value:.11e}");
+    let (digits, exponent) = text.split_once('e').unwrap_or_default();
+    let decimals = digits.trim_end_matches('0').split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    10f64.powi((exponent.parse().unwrap_or(0) - decimals as i32).min(0))
+}
+
+fn cases(study: &Study, agreement: Agreement) -> Vec<Case> {
+    let case = |own: Summarised| Some(own.case(study, &own.checks().find(|check| check.agreement == agreement)?));
+    summarised(study).filter_map(case).collect()
+}
+
+pub fn summary_mismatch(study: &Study) -> Vec<Case> {
+    cases(study, Agreement::Differs)
+}
+
+pub fn population_sd(study: &Study) -> Vec<Case> {
+    cases(study, Agreement::PopulationForm).into_iter().map(|case| Case { weight: 0.0, ..case }).collect()
+}
+
+/// Says so where there are stored summaries and all of them recompute.
+pub fn verified(studies: &[Study]) -> Option<String> {
+    let mut count = 0;
+    for own in studies.iter().flat_map(summarised) {
+        for check in own.checks() {
+            if check.agreement == Agreement::Differs {
+                return None;
+            }
+            count += 1;
+        }
+    }
+    (count > 0).then(|| {
+        format!(
+            "The stored summaries agree with their raw values ({} recomputed).",
+            number::counted(count, "statistic")
+        )
+    })
+}

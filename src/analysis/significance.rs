@@ -1,0 +1,99 @@
+//! Intervals and tests. The run is the unit throughout.
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+use crate::model::{Center, Estimate, Test};
+
+/// The mean, standard deviation and number of one side's runs.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub mean: f64,
+    sd: f64,
+    n: f64,
+}
+
+impl Sample {
+    pub fn of(cell: &Estimate) -> Option<Self> {
+        Some(Self { mean: cell.mean?, sd: cell.sd?, n: cell.n.filter(|n| *n >= 2)? as f64 })
+    }
+
+    /// The variance of the mean's logarithm, to first order.
+    fn log_variance(self) -> f64 {
+        (self.sd / self.mean).powi(2) / self.n
+    }
+}
+
+/// Welch's test on the logarithm of candidate / baseline, before Holm's correction.
+pub fn ratio_test(baseline: Sample, candidate: Sample) -> Option<Test> {
+    let ratio = candidate.mean / baseline.mean;
+    let (v1, v2) = (baseline.log_variance(), candidate.log_variance());
+    let se = (v1 + v2).sqrt();
+    if se == 0.0 {
+        // Runs that all print alike may only be rounded, so their difference proves nothing.
+        return (ratio == 1.0).then_some(Test { low: 1.0, high: 1.0, p: 1.0, p_holm: 1.0 });
+    }
+    let freedom = (v1 + v2).powi(2) / (v1 * v1 / (baseline.n - 1.0) + v2 * v2 / (candidate.n - 1.0));
+    let (student, t) = (student(freedom)?, (ratio.ln() / se).abs());
+    let reach = (student.inverse_cdf(0.975) * se).exp();
+    let (low, high) = (ratio / reach, ratio * reach);
+    (t.is_finite() && low > 0.0 && high.is_finite()).then(|| {
+        let p = (2.0 * student.sf(t)).min(1.0);
+        Test { low, high, p, p_holm: p }
+    })
+}
+
+fn student(freedom: f64) -> Option<StudentsT> {
+    // Far past this the distribution is normal to six digits, and the beta function loses its own.
+    StudentsT::new(0.0, 1.0, freedom.clamp(1.0, 1e6)).ok()
+}
+
+/// Holm's step-down correction over one family of tests.
+pub fn correct<'a>(tests: impl Iterator<Item = &'a mut Test>) {
+    let mut tests: Vec<&mut Test> = tests.collect();
+    tests.sort_by(|a, b| a.p.total_cmp(&b.p));
+    let (count, mut floor) = (tests.len(), 0.0_f64);
+    for (rank, test) in tests.into_iter().enumerate() {
+        floor = floor.max(test.p * (count - rank) as f64).min(1.0);
+        test.p_holm = floor;
+    }
+}
+
+/// The chance of `hits` or more in `trials`.
+pub fn binomial_tail(hits: usize, trials: usize, chance: f64) -> f64 {
+    let tail = hits.checked_sub(1).zip(Binomial::new(chance, trials as u64).ok());
+    tail.map_or(1.0, |(fewer, binomial)| binomial.sf(fewer as u64))
+}
+
+/// What an error bar shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spread {
+    Range,
+    Confidence,
+    StandardDeviation,
+    StandardError,
+    /// Between two percentiles that the file stores.
+    Percentiles(u8, u8),
+}
+
+/// The min–max range under six runs, else a 95% t interval; failing both, what the file gives.
+pub fn error_bar(cell: &Estimate) -> Option<(Spread, (f64, f64))> {
+    const ENOUGH_FOR_AN_INTERVAL: f64 = 6.0;
+    let around = |kind, reach: f64| (kind, (cell.value - reach, cell.value + reach));
+    let confidence = || {
+        let sample = Sample::of(cell).filter(|s| s.n >= ENOUGH_FOR_AN_INTERVAL && cell.center == Center::Mean)?;
+        Some(around(Spread::Confidence, student(sample.n - 1.0)?.inverse_cdf(0.975) * sample.sd / sample.n.sqrt()))
+    };
+    let percentiles = |low: u8| {
+        let (high, stored) = (100 - low, |rank| cell.reported(&format!("p{rank}")));
+        Some((Spread::Percentiles(low, high), stored(low).zip(stored(high))?))
+    };
+    if cell.n == Some(1) {
+        return cell.se.map(|se| around(Spread::StandardError, se));
+    }
+    confidence()
+        .or_else(|| Some((Spread::Range, cell.range()?)))
+        .or_else(|| Some(around(Spread::StandardDeviation, cell.sd?)))
+        .or_else(|| Some(around(Spread::StandardError, cell.se?)))
+        .or_else(|| if cell.reported.is_empty() { None } else { [25, 20, 10, 5].into_iter().find_map(percentiles) })
+        .filter(|(_, (low, high))| low.is_finite() && high.is_finite())
+}

@@ -1,0 +1,190 @@
+//! How levels, rows and metrics are named in sentences and labels.
+
+use std::borrow::Cow;
+
+use super::{Dataset, Dimension, DimensionKind, Level, Metric, Row, number, unit};
+
+/// `a`, `a and b`, `a, b and c`
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    let items: Vec<S> = items.into_iter().collect();
+    let texts: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match texts.split_last() {
+        None => String::new(),
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// As [`list`], with a count in place of the items past `most`.
+pub fn short_list(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > most + 1 {
+        let rest = items.split_off(most).len();
+        items.push(format!("{} more", number::count(rest)));
+    }
+    list(items)
+}
+
+/// A label as it stands within a sentence. Acronyms keep their capitals.
+pub fn lower_first(label: &str) -> String {
+    let mut letters = label.chars();
+    let first_word = label.split(' ').next().unwrap_or_default();
+    let is_plain_word = first_word.len() > 1 && first_word.chars().skip(1).all(|c| c.is_lowercase() || c == '-');
+    match letters.next() {
+        Some(first) if is_plain_word => first.to_lowercase().chain(letters).collect(),
+        _ => label.to_owned(),
+    }
+}
+
+/// A phrase as it opens a sentence. `p99` stays as it is.
+pub fn upper_first(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    match letters.next() {
+        Some(first) if !letters.as_str().starts_with(|c: char| c.is_ascii_digit()) => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => phrase.to_owned(),
+    }
+}
+
+/// Keeps both ends of a text that would swamp a sentence.
+pub fn abridged(text: &str, most: usize) -> Cow<'_, str> {
+    let length = text.chars().count();
+    if length <= most {
+        return text.into();
+    }
+    let (head, tail) = (most * 2 / 3, most / 3);
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(length - tail)).collect::<String>().into()
+}
+
+/// `all 6 cases`, `both cases`, `3 of 6 cases`
+pub fn share_of(part: usize, whole: usize, noun: &str) -> String {
+    match (part == whole, whole) {
+        (true, 1) => format!("the one {noun}"),
+        (true, 2) => format!("both {noun}s"),
+        (true, _) => format!("all {}", number::counted(whole, noun)),
+        (false, _) => format!("{} of {}", number::count(part), number::counted(whole, noun)),
+    }
+}
+
+/// `498–705`, or one number where both ends print alike.
+pub fn span(low: &str, high: &str) -> String {
+    match (low == high, low.starts_with('−')) {
+        (true, _) => low.to_owned(),
+        (false, true) => format!("{low} to {high}"),
+        (false, false) => format!("{low}–{high}"),
+    }
+}
+
+const NAME_LENGTH: usize = 60;
+
+impl Dimension {
+    pub fn level_label(&self, level: usize) -> &str {
+        self.level_labels.get(level).map_or("", String::as_str)
+    }
+
+    /// The level with the dimension's unit: `8`, `0.5 req/s`, `eagle3`.
+    pub fn level_value(&self, level: usize) -> String {
+        let label = abridged(self.level_label(level), NAME_LENGTH);
+        match &self.unit {
+            Some(unit) if label.parse::<f64>().is_ok_and(f64::is_finite) => format!("{label} {unit}"),
+            _ => label.into_owned(),
+        }
+    }
+
+    /// The level so that it is understood alone: `eagle3`, but `batch size 8` and `cache on`.
+    pub fn level_phrase(&self, level: usize) -> String {
+        const SWITCHES: [&str; 10] = ["true", "false", "yes", "no", "on", "off", "none", "auto", "enabled", "disabled"];
+        let label = self.level_label(level);
+        let is_bare = self.kind == DimensionKind::Sweep
+            || self.levels.get(level).is_some_and(Level::is_unset)
+            || label.chars().count() < 2
+            || label.parse::<f64>().is_ok()
+            || SWITCHES.iter().any(|word| label.eq_ignore_ascii_case(word));
+        if is_bare { format!("{} {}", self.noun(), self.level_value(level)) } else { self.level_value(level) }
+    }
+
+    /// The label within a sentence.
+    pub fn noun(&self) -> String {
+        lower_first(&abridged(&self.label, NAME_LENGTH))
+    }
+
+    /// `Request rate (req/s)`
+    pub fn heading(&self) -> String {
+        self.unit.as_ref().map_or_else(|| self.label.clone(), |unit| format!("{} ({unit})", self.label))
+    }
+}
+
+impl Metric {
+    /// The metric within a sentence: `p99 TTFT`, `mean queue time`.
+    pub fn noun(&self) -> String {
+        match self.stat {
+            Some(stat) if self.label == format!("{} {stat}", self.quantity_label) => {
+                format!("{stat} {}", self.quantity_noun())
+            }
+            _ => self.with_time(&self.label),
+        }
+    }
+
+    pub fn quantity_noun(&self) -> String {
+        self.with_time(&self.quantity_label)
+    }
+
+    /// A key such as `queue_ms` leaves "queue", which is no quantity without "time".
+    fn with_time(&self, label: &str) -> String {
+        const TIMES: [&str; 8] = ["time", "latenc", "duration", "delay", "wait", "second", "overhead", "interval"];
+        let lower = label.to_lowercase();
+        let names_a_time = TIMES.iter().any(|word| lower.contains(word))
+            || label.split(' ').any(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase()))
+            || !label.ends_with(char::is_alphabetic);
+        let suffix = if self.unit.as_deref().is_some_and(unit::is_time) && !names_a_time { " time" } else { "" };
+        lower_first(&abridged(label, NAME_LENGTH)) + suffix
+    }
+}
+
+impl Dataset {
+    /// A row's levels of these dimensions: `eagle3, load 8`.
+    pub fn phrase(&self, row: &Row, dimensions: impl IntoIterator<Item = usize>) -> String {
+        let phrases: Vec<String> =
+            dimensions.into_iter().map(|d| self.dimensions[d].level_phrase(row.key[d])).collect();
+        phrases.join(", ")
+    }
+
+    /// A row's whole key as a phrase.
+    pub fn row_phrase(&self, row: &Row) -> String {
+        self.phrase(row, 0..self.dimensions.len())
+    }
+
+    /// ` (eagle3, load 8)`, or nothing for the row of a dataset without dimensions.
+    pub fn row_aside(&self, row: &Row) -> String {
+        aside(&self.row_phrase(row))
+    }
+
+    /// Every dimension but one.
+    pub fn others(&self, dimension: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        (0..self.dimensions.len()).filter(move |other| *other != dimension)
+    }
+}
+
+/// ` (text)`, or nothing for no text.
+pub fn aside(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!(" ({text})") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn acronyms_and_percentiles_keep_their_case() {
+        assert_eq!(["Batch size", "TTFT p99", "E2E", "K"].map(lower_first), ["batch size", "TTFT p99", "E2E", "K"]);
+        assert_eq!(["median TTFT", "p99 TTFT"].map(upper_first), ["Median TTFT", "p99 TTFT"]);
+    }
+
+    #[test]
+    fn long_lists_and_names_are_bounded() {
+        assert_eq!(short_list(["a", "b", "c", "d"].map(String::from), 2), "a, b and 2 more");
+        assert_eq!(short_list(["a", "b", "c"].map(String::from), 2), "a, b and c");
+        assert_eq!(abridged("αβγδεζηθ", 6), "αβγδ…ηθ");
+    }
+}
