@@ -1,5 +1,72 @@
 //! Finds result files and turns their bytes into trees. The only reader of results.
+//!
+//! `walk` lists the files, `file` reads each into a tree whatever its container, `tools` rewrites the trees of known
+//! tools as plain records, and `privacy` takes out what must not be published.
 
+pub mod cell;
+mod file;
+mod intern;
+mod json;
+mod limits;
+mod table;
+mod text;
 mod tree;
+mod walk;
 
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use crate::diagnostic::Diagnostic;
+pub use limits::Limits;
+pub use text::decode;
 pub use tree::*;
+
+/// Where to look for results.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    /// Folders, or single files.
+    pub roots: Vec<PathBuf>,
+    /// Globs over the paths under a root.
+    pub exclude: Vec<String>,
+    /// Files and folders that hold no results: the output, prose and templates.
+    pub skip: Vec<PathBuf>,
+    pub limits: Limits,
+}
+
+/// What a search found. Each list is in the order of the paths.
+#[derive(Debug, Default)]
+pub struct Found {
+    pub documents: Vec<Document>,
+    /// Result files that could not be read.
+    pub skipped: Vec<Diagnostic>,
+    /// Where a file could be read only in part. Its document carries a note that says so.
+    pub incomplete: Vec<Diagnostic>,
+    /// Files that are not results, such as READMEs and scripts.
+    pub passed_over: Vec<String>,
+}
+
+/// Reads every result file. `progress` is told how many files are done, and of how many.
+pub fn load(search: &Search, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Found, Diagnostic> {
+    let (files, skipped) = walk::list(search)?;
+    let done = AtomicUsize::new(0);
+    let read = |entry| {
+        let outcome = file::read(entry, &search.limits);
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
+        outcome
+    };
+    let outcomes: Vec<_> = files.par_iter().map(read).collect();
+
+    let mut found = Found { skipped, ..Found::default() };
+    for (entry, outcome) in files.into_iter().zip(outcomes) {
+        match outcome {
+            Ok(Some(document)) => found.documents.push(document),
+            Ok(None) => found.passed_over.push(entry.name),
+            Err(problem) => found.skipped.push(problem),
+        }
+    }
+    found.incomplete = found.documents.iter_mut().flat_map(|document| std::mem::take(&mut document.gaps)).collect();
+    found.skipped.sort_by_cached_key(|problem| problem.place.as_ref().map(|place| place.file.clone()));
+    Ok(found)
+}

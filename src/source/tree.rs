@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::model::{Note, Source};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::model::{Note, Rule, Source};
 
 /// The results in one file, or in the few files of one run.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +23,8 @@ pub struct Document {
     pub notes: Vec<Note>,
     /// Fields that were left out in reading, each with the reason.
     pub left_out: Vec<(String, String)>,
+    /// The parts that could not be read, until `load` hands them on.
+    pub gaps: Vec<Diagnostic>,
 }
 
 /// How a node's place in the tree maps to a place in the file.
@@ -46,6 +51,32 @@ impl Document {
         };
         place.unwrap_or_else(|| path.clone())
     }
+
+    pub(super) fn new(format: &str, root: Node, origin: Origin) -> Self {
+        Self { source: Source { format: format.to_owned(), ..Source::default() }, root, origin, ..Self::default() }
+    }
+
+    /// Says on the page what the gaps say on the terminal.
+    pub(super) fn note_gaps(&mut self) {
+        let Some(first) = self.gaps.first() else { return };
+        let path = &self.source.path;
+        let line = |gap: &Diagnostic| Some(gap.place.as_ref()?.position?.0);
+        let at = line(first).map(|line| format!(" at line {line}")).unwrap_or_default();
+        let others = match self.gaps.len() - 1 {
+            0 => String::new(),
+            1 => " One more record cannot be read.".to_owned(),
+            more => format!(" {more} more records cannot be read."),
+        };
+        let message = format!("In {path}{at}, {}.{others} The rest of the file is used.", first.cause);
+        let sources = self.gaps.iter().filter_map(line).take(8).map(|line| format!("{path}#L{line}")).collect();
+        self.notes.push(Note::new(Rule::IncompleteFile, message, self.gaps.len(), sources));
+        self.gaps.truncate(3);
+    }
+}
+
+/// A spot in the file that is being read.
+pub(super) fn spot(line: usize, column: usize) -> Place {
+    Place { position: Some((line, column)), ..Place::default() }
 }
 
 /// A value as the file holds it. A table is an array of objects.
@@ -114,4 +145,21 @@ impl<K: Into<Key>> FromIterator<(K, Node)> for Object {
         let (keys, values): (Vec<Key>, Vec<Node>) = entries.into_iter().map(|(key, node)| (key.into(), node)).unzip();
         Self { keys: Arc::new(keys), values: values.into() }
     }
+}
+
+/// Gives each later use of a key a name of its own: `time`, `time (2)`.
+pub(super) fn distinct_keys(keys: Vec<Key>) -> Vec<Key> {
+    let mut taken: FxHashSet<Key> = keys.iter().cloned().collect();
+    let mut uses: FxHashMap<Key, usize> = FxHashMap::default();
+    let rename = |key: Key| {
+        let count = uses.entry(key.clone()).or_default();
+        loop {
+            *count += 1;
+            let name: Key = if *count == 1 { return key } else { format!("{key} ({count})").into() };
+            if taken.insert(name.clone()) {
+                return name;
+            }
+        }
+    };
+    keys.into_iter().map(rename).collect()
 }

@@ -1,0 +1,245 @@
+//! What a piece of text in a measurement's place means: `12.3 ms`, `4.1 ± 0.2`, `N/A`, `OOM`.
+
+/// The reading of one cell or string.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// May be NaN or infinite. The spread is in the value's unit.
+    Number {
+        value: f64,
+        unit: Option<String>,
+        spread: Option<f64>,
+    },
+    Missing,
+    /// With the reason.
+    Failed(String),
+    Text,
+}
+
+const MISSING: &[&str] = &[
+    "",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    "?",
+    "n/a",
+    "na",
+    "n.a.",
+    "n/d",
+    "none",
+    "null",
+    "nil",
+    "<na>",
+    "[n/a]",
+    "#n/a",
+    "missing",
+    "skipped",
+    "not available",
+    "not supported",
+    "[not supported]",
+    "#div/0!",
+    "#value!",
+    "#num!",
+    "#ref!",
+];
+const OUT_OF_MEMORY: &[&str] = &["oom", "out of memory", "cuda oom", "cuda out of memory", "outofmemoryerror"];
+const TIMED_OUT: &[&str] = &["timeout", "timed out", "time out"];
+const FAILED: &[&str] = &["fail", "failed", "failure", "error", "err", "crash", "crashed", "killed", "dnf", "aborted"];
+
+/// Each unit's usual spelling, then others. A unit is told from a name such as `7B` or `4bit` by this list.
+const UNITS: &[(&str, &[&str])] = &[
+    ("ns", &["nsec", "nanoseconds"]),
+    ("us", &["µs", "μs", "usec", "microseconds"]),
+    ("ms", &["msec", "millis", "milliseconds"]),
+    ("s", &["sec", "secs", "second", "seconds"]),
+    ("min", &["mins", "minute", "minutes"]),
+    ("h", &["hr", "hrs", "hour", "hours"]),
+    ("B", &["byte", "bytes"]),
+    ("kB", &[]),
+    ("MB", &[]),
+    ("GB", &[]),
+    ("TB", &[]),
+    ("KiB", &[]),
+    ("MiB", &[]),
+    ("GiB", &[]),
+    ("TiB", &[]),
+    ("tok/s", &["t/s", "tk/s", "tps"]),
+    ("req/s", &["rps", "qps"]),
+    ("%", &["percent"]),
+    ("W", &["watt", "watts"]),
+    ("mW", &[]),
+    ("kW", &[]),
+    ("J", &["joules"]),
+    ("mJ", &[]),
+    ("kJ", &[]),
+    ("Wh", &[]),
+    ("kWh", &[]),
+    ("Hz", &[]),
+    ("kHz", &[]),
+    ("MHz", &[]),
+    ("GHz", &[]),
+    ("°C", &[]),
+    ("dB", &[]),
+    ("fps", &[]),
+    ("kbps", &[]),
+    ("Mbps", &[]),
+    ("Gbps", &[]),
+    ("GFLOPS", &[]),
+    ("TFLOPS", &[]),
+    ("×", &["x"]),
+];
+
+/// Things counted, which are units only in a rate.
+const COUNTED: &[(&str, &[&str])] = &[("tok", &["token", "tokens", "toks"]), ("req", &["request", "requests", "reqs"])];
+
+/// Reads text in the plain notation: a decimal point, and commas only between thousands.
+pub fn read(text: &str) -> Cell {
+    let text = text.trim();
+    if let Some(value) = plain_number(text) {
+        return Cell::Number { value, unit: None, spread: None };
+    }
+    quantity(text).unwrap_or_else(|| word(text))
+}
+
+/// A number with nothing around it. Rust's parser also takes `inf`, `Infinity` and `NaN`.
+pub(super) fn plain_number(text: &str) -> Option<f64> {
+    let value: f64 = text.parse().ok()?;
+    // A hash such as `12e4567` parses, but only by overflowing.
+    (value.is_finite() || !text.contains(|c: char| c.is_ascii_digit())).then_some(value)
+}
+
+fn word(text: &str) -> Cell {
+    let is_among = |words: &[&str], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    // `ERROR: no such device` and `FAILED (OOM)` give their reason.
+    let head = text.split([':', '(']).next().unwrap_or(text).trim_end();
+    match text {
+        "∞" => Cell::Number { value: f64::INFINITY, unit: None, spread: None },
+        _ if is_among(MISSING, text) => Cell::Missing,
+        _ if is_among(OUT_OF_MEMORY, head) => Cell::Failed("out of memory".to_owned()),
+        _ if is_among(TIMED_OUT, head) => Cell::Failed("timed out".to_owned()),
+        _ if is_among(FAILED, text) => Cell::Failed(text.to_lowercase()),
+        _ if is_among(FAILED, head) => Cell::Failed(text.to_owned()),
+        _ => Cell::Text,
+    }
+}
+
+fn quantity(text: &str) -> Option<Cell> {
+    let Some((centre, spread)) = ["±", "+/-", "+-"].iter().find_map(|sign| text.split_once(sign)) else {
+        let (value, unit) = measure(text)?;
+        return Some(Cell::Number { value, unit, spread: None });
+    };
+    let ((value, unit), (spread, spread_unit)) = (measure(centre.trim())?, measure(spread.trim())?);
+    let spread = match (&unit, spread_unit.as_deref()) {
+        (Some(own), Some(other)) if own == other => spread,
+        // In `45 ± 2%` the sign may be the unit of both, or a share of 45: only the centre is sure.
+        (None, Some("%")) => return Some(Cell::Number { value, unit, spread: None }),
+        (Some(_), Some("%")) => value.abs() * spread / 100.0,
+        (Some(own), Some(other)) => crate::model::unit::convert(spread, other, own)?,
+        _ => spread,
+    };
+    Some(Cell::Number { value, unit: unit.or(spread_unit), spread: Some(spread) })
+}
+
+/// A number and perhaps its unit.
+fn measure(text: &str) -> Option<(f64, Option<String>)> {
+    if let Some((sign, amount)) = ["$", "€", "£"].iter().find_map(|sign| Some((sign, text.strip_prefix(sign)?))) {
+        return Some((grouped_number(amount.trim_start())?, Some((*sign).to_owned())));
+    }
+    let (digits, rest) = text.split_at(number_length(text));
+    let value = grouped_number(digits)?;
+    match rest.trim_start() {
+        "" => Some((value, None)),
+        // `7B` is the size of a model, and `7 B` a number of bytes.
+        "B" | "b" if !rest.starts_with(' ') => None,
+        name => Some((value, Some(unit(name)?))),
+    }
+}
+
+/// How many bytes at the start could be part of a number.
+fn number_length(text: &str) -> usize {
+    let is_exponent =
+        |at: usize| text[at + 1..].trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit());
+    let is_part = |&(at, c): &(usize, char)| {
+        matches!(c, '0'..='9' | '.' | ',' | '+' | '-' | '−') || (matches!(c, 'e' | 'E') && is_exponent(at))
+    };
+    text.char_indices().find(|place| !is_part(place)).map_or(text.len(), |(at, _)| at)
+}
+
+fn grouped_number(text: &str) -> Option<f64> {
+    if let Some(size) = text.strip_prefix('−') {
+        return size.starts_with(|c: char| c.is_ascii_digit()).then(|| grouped_number(&format!("-{size}")))?;
+    }
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if !whole.contains(',') {
+        return plain_number(text);
+    }
+    let is_grouped = is_grouped(whole.trim_start_matches(['+', '-']), ',') && !fraction.contains(',');
+    is_grouped.then(|| plain_number(&text.replace(',', "")))?
+}
+
+/// Whether `separator` splits these digits into thousands.
+pub(super) fn is_grouped(digits: &str, separator: char) -> bool {
+    let mut groups = digits.split(separator);
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0') && is_digits(first))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// The usual spelling of a unit, or of a rate such as `tokens/sec`.
+pub(super) fn unit(name: &str) -> Option<String> {
+    spelled(UNITS, name).map(str::to_owned).or_else(|| {
+        let (amount, per) = name.split_once('/')?;
+        let is_word = |part: &str| (1..=12).contains(&part.len()) && part.chars().all(char::is_alphabetic);
+        let (known_amount, known_per) = (spelled(UNITS, amount), spelled(UNITS, per));
+        let part = |known: Option<&'static str>, part| known.or_else(|| spelled(COUNTED, part)).unwrap_or(part);
+        (is_word(amount) && is_word(per) && known_amount.or(known_per).is_some())
+            .then(|| format!("{}/{}", part(known_amount, amount), part(known_per, per)))
+    })
+}
+
+fn spelled(units: &[(&'static str, &[&str])], name: &str) -> Option<&'static str> {
+    // Case tells a megawatt from a milliwatt, and `Mb` from `MB`.
+    let is_usual = |usual: &str| {
+        usual == name || (usual.eq_ignore_ascii_case(name) && !matches!(name, "MW" | "MJ" | "Kb" | "Mb" | "Gb" | "b"))
+    };
+    let is_other = |others: &[&str]| others.iter().any(|other| other.eq_ignore_ascii_case(name));
+    units.iter().find(|(usual, others)| is_usual(usual) || is_other(others)).map(|(usual, _)| *usual)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn number(value: f64, unit: &str, spread: Option<f64>) -> Cell {
+        Cell::Number { value, unit: (!unit.is_empty()).then(|| unit.to_owned()), spread }
+    }
+
+    #[test]
+    fn reads_units_and_spreads() {
+        assert_eq!(read(" 12.3 ms"), number(12.3, "ms", None));
+        assert_eq!(read("45%"), number(45.0, "%", None));
+        assert_eq!(read("1,234.5 tokens/sec"), number(1234.5, "tok/s", None));
+        assert_eq!(read("−1.5e3µs"), number(-1500.0, "us", None));
+        assert_eq!(read("4.1 ± 0.2"), number(4.1, "", Some(0.2)));
+        assert_eq!(read("4.1 +/- 0.2 s"), number(4.1, "s", Some(0.2)));
+        assert_eq!(read("1.5 s ± 20 ms"), number(1.5, "s", Some(0.02)));
+        assert_eq!(read("200 ms ± 5%"), number(200.0, "ms", Some(10.0)));
+        assert_eq!(read("+INF"), number(f64::INFINITY, "", None));
+    }
+
+    #[test]
+    fn names_and_versions_are_text() {
+        for text in ["7B", "4bit", "1.2.3", "2024-05-01", "12e4567", "1p3d", "3 eggs", "1,5", "128/256", "4090 Ti"] {
+            assert_eq!(read(text), Cell::Text, "{text}");
+        }
+    }
+
+    #[test]
+    fn tells_a_gap_from_a_failure() {
+        assert_eq!([read("N/A"), read(" "), read("[Not Supported]")], [Cell::Missing, Cell::Missing, Cell::Missing]);
+        assert_eq!(read("OOM"), Cell::Failed("out of memory".to_owned()));
+        assert_eq!(read("FAILED"), Cell::Failed("failed".to_owned()));
+        assert_eq!(read("error_rate"), Cell::Text);
+    }
+}

@@ -1,0 +1,48 @@
+//! How much one file may hold.
+
+use serde::Deserialize;
+
+use crate::diagnostic::Diagnostic;
+
+/// Levels of arrays and objects inside each other. Later stages recurse over the tree, so this one is fixed.
+pub const MAX_DEPTH: usize = 64;
+
+const MEGABYTE: u64 = 1_000_000;
+
+/// `[build.limits]`: bounds on one file, past which it is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Limits {
+    /// Also holds after decompression.
+    pub file_size_mb: u64,
+    /// The columns of a table, or the keys of one object.
+    pub columns: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { file_size_mb: 256, columns: 10_000 }
+    }
+}
+
+impl Limits {
+    pub(super) fn file_bytes(&self) -> u64 {
+        self.file_size_mb.saturating_mul(MEGABYTE)
+    }
+
+    /// `subject` is the start of a sentence: "the file is".
+    pub(super) fn too_large(&self, subject: &str) -> Diagnostic {
+        Diagnostic::new(format!("{subject} over the limit of {} MB", self.file_size_mb))
+            .remedy("raise `file-size-mb` under [build.limits] in book.toml, or split the file")
+    }
+
+    pub(super) fn too_wide(&self) -> Diagnostic {
+        Diagnostic::new(format!("a record has more fields than the limit of {} columns", self.columns))
+            .remedy("raise `columns` under [build.limits] in book.toml")
+    }
+
+    pub(super) fn too_deep() -> Diagnostic {
+        Diagnostic::new(format!("the nesting is deeper than the limit of {MAX_DEPTH} levels"))
+            .remedy("write the results as a list of flat records")
+    }
+}
