@@ -17,6 +17,8 @@ pub struct Dataset {
     pub distributions: Vec<Metric>,
     /// Ordered by key.
     pub rows: Vec<Row>,
+    /// It shows another dataset's numbers at another grain, or figures derived from them: to be tabulated only.
+    pub is_detail: bool,
 }
 
 impl Dataset {
@@ -72,7 +74,7 @@ impl Dimension {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DimensionKind {
     /// Numeric, or the timestamps of a time series.

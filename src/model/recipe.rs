@@ -3,20 +3,22 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::{Better, Meaning, Progression};
+use super::{Better, DimensionKind, Meaning, Progression};
 
 /// A `[[recipe]]` table. Every condition that it states must hold for a file.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Recipe {
     pub name: String,
-    /// Keys that the file has.
+    /// Keys that the file has, at any depth.
     #[serde(default)]
     pub has: Vec<String>,
     /// A glob over paths under the results folder.
     pub files: Option<String>,
     /// The format that a reader gave the file.
     pub format: Option<String>,
+    /// Files whose recipes name one family are one shape, whichever tool wrote them.
+    pub family: Option<String>,
     /// By raw key, glob or pointer pattern. Of the patterns that match, the first to state a hint gives it.
     #[serde(default)]
     pub fields: IndexMap<String, FieldHint>,
@@ -37,6 +39,10 @@ pub struct FieldHint {
     pub headline: Option<bool>,
     /// What the field's array or statistics range over.
     pub over: Option<Over>,
+    /// What kind of dimension a setting is, if it turns out to be one.
+    pub kind: Option<DimensionKind>,
+    /// The level that a column of a pivoted table stands for.
+    pub level: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -48,8 +54,16 @@ pub enum Role {
     /// A dimension if it tells rows apart, else an attribute or context. Never a metric.
     Setting,
     Repeat,
+    /// Numbers or names the requests within a run.
+    Request,
     Metric,
+    /// In a long table, names the metric that each row holds.
+    MetricName,
+    /// In a long table, gives the unit of each row.
+    Unit,
     Context,
+    /// A timestamp, id or path: it may differ between repeats.
+    Provenance,
     /// Any text here is the reason why the run failed.
     Failure,
     Ignore,
