@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::model::{Note, Rule, Source};
+use crate::model::{Note, Recipe, Rule, Source};
 
 /// The results in one file, or in the few files of one run.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,12 @@ pub struct Document {
     pub companions: Vec<Source>,
     /// The path that gathering goes by, where a tool's own folder layout makes the file's path misleading.
     pub gather_path: Option<String>,
+    /// Set by a tool's reader. Documents of one family have one shape, whichever keys each has.
+    pub family: Option<&'static str>,
+    /// What the reader knows of its records' keys. The first to state a hint gives it.
+    pub recipes: Vec<Arc<Recipe>>,
+    /// A key that the reader gave, and the file's own key for the same field.
+    pub aliases: Vec<(Key, Key)>,
     pub root: Node,
     pub origin: Origin,
     /// What stands beside the records, such as a table's title rows or a tool's header.
