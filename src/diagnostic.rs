@@ -1,9 +1,14 @@
 //! An error or warning: a place, a cause and a remedy.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
+
+use toml::Spanned;
+
+use crate::model::{SettingsFile, Skipped};
 
 /// Something that went wrong, told so that the user can mend it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
     pub(crate) place: Option<Box<Place>>,
     pub(crate) cause: String,
@@ -11,7 +16,7 @@ pub struct Diagnostic {
 }
 
 /// A file, and perhaps a spot in it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub file: String,
     /// Line and column, from 1, in characters.
@@ -47,6 +52,50 @@ impl Diagnostic {
     pub(crate) fn remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
     }
+
+    /// Puts what happened, or to what, before the cause.
+    pub(crate) fn led_by(self, lead: &str) -> Self {
+        Self { cause: format!("{lead}: {}", self.cause), ..self }
+    }
+
+    /// A failure to `act` on a file: "cannot write: permission denied".
+    pub(crate) fn of_io(act: &str, path: &Path, error: &io::Error) -> Self {
+        let remedy = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Some("free some space, and try again"),
+            io::ErrorKind::PermissionDenied => Some("check the permissions of the file and of its folder"),
+            io::ErrorKind::ReadOnlyFilesystem => Some("choose a folder on a disk that can be written"),
+            _ => None,
+        };
+        let reason = error.to_string().to_lowercase();
+        let reason = reason.split(" (os error").next().unwrap_or_default();
+        let failure = Self::new(format!("cannot {act}: {reason}")).at(Place::file(shown(path)));
+        Self { remedy: remedy.map(str::to_owned), ..failure }
+    }
+
+    /// How the site lists the result file that this diagnostic concerns.
+    pub(crate) fn as_skipped(&self) -> Skipped {
+        let place = self.place.as_deref().cloned().unwrap_or_default();
+        let position = place.position.map(|(line, column)| format!("line {line}, column {column}: "));
+        Skipped { path: place.file, reason: position.unwrap_or_default() + &self.cause }
+    }
+}
+
+impl SettingsFile {
+    /// A diagnostic that points at a value in this file.
+    pub(crate) fn fault<T>(&self, at: &Spanned<T>, cause: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(cause).at(self.place(at))
+    }
+
+    pub(crate) fn place<T>(&self, of: &Spanned<T>) -> Place {
+        Place::in_text(&self.shown_as, &self.text, of.span().start)
+    }
+}
+
+/// A path as messages name it: from the current folder, where it lies under that.
+pub(crate) fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize());
+    let short = here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
+    if short.as_os_str().is_empty() { ".".to_owned() } else { short.display().to_string() }
 }
 
 impl fmt::Display for Diagnostic {

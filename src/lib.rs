@@ -1,12 +1,51 @@
 //! Turns a folder of benchmark results into a static site.
+//!
+//! ```no_run
+//! let warnings = reportgen::build("results", "site")?;
+//! warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! # Ok::<(), reportgen::Diagnostic>(())
+//! ```
 
 mod analysis;
+mod cli;
+mod config;
 mod diagnostic;
 mod model;
+mod pipeline;
+mod publish;
 mod render;
 mod report;
 mod shape;
 mod site;
 mod source;
 
+use std::path::Path;
+
+pub use cli::run;
+use config::{Book, Extras};
 pub use diagnostic::Diagnostic;
+use pipeline::{Log, Results};
+use publish::{Published, Publisher};
+
+/// Does what `reportgen build PATH -o OUTPUT` does, and returns the warnings.
+///
+/// # Errors
+///
+/// If there are no results, the book has a mistake, or the site cannot be written. `output` then stays as it was.
+pub fn build(path: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let log = Log::new(&|_| {});
+    let book = Book::open(path.as_ref())?;
+    let published = publish(&book, output.as_ref(), Extras::default(), &log)?;
+    Ok([log.take_warnings(), published.warnings].concat())
+}
+
+/// The whole pipeline: files → documents → experiments → pages → site → disk.
+fn publish(book: &Book, output: &Path, extras: Extras, log: &Log) -> Result<Published, Diagnostic> {
+    book.check_output(output)?;
+    let results = Results::read(book, log)?;
+    let settings = book.site_settings(extras)?;
+    let publisher = Publisher::open(output, &|| log.report(pipeline::Progress::Waiting))?;
+    results.render(&settings, &|_| {}, &|file| publisher.stage(file))?;
+    log.report(pipeline::Progress::Publishing);
+    publisher.commit()
+}

@@ -1,3 +1,5 @@
-//! The command line.
+//! The `reportgen` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    reportgen::run(std::env::args_os())
+}

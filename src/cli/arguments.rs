@@ -1,0 +1,95 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
+
+/// Turns a folder of benchmark results into a static site: tables, plots, findings and caveats.
+#[derive(Debug, Parser)]
+#[command(name = "reportgen", version, after_help = "To start: reportgen build path/to/results")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write the site
+    Build {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        strictness: Strictness,
+        /// Also write PDF figures, LaTeX tables and named numbers, under paper/
+        #[arg(long)]
+        paper: bool,
+        /// Also write the whole site as one file, report.html
+        #[arg(long)]
+        single_file: bool,
+    },
+    /// Print the findings and tables, and write nothing
+    Show {
+        #[command(flatten)]
+        input: Input,
+        /// What to print
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        strictness: Strictness,
+    },
+    /// Print how each field was read, why, and the TOML that would change it
+    Explain {
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Remove what build wrote, and only that
+    Clean {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Input {
+    /// A folder with a book.toml, a folder of results, or one result file
+    #[arg(default_value = ".", value_hint = ValueHint::AnyPath)]
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub struct Output {
+    /// The site's folder [default: build-dir in book.toml, else ./output]
+    #[arg(short = 'o', long = "output", visible_alias = "dest-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Args)]
+pub struct Strictness {
+    /// Fail on a warning, such as an unreadable result file or a broken link
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum Format {
+    /// For a terminal
+    #[default]
+    Text,
+    /// For a pull-request comment
+    #[value(alias = "md")]
+    Markdown,
+    /// One row per cell
+    Csv,
+    /// An array of data.json objects
+    Json,
+}

@@ -1,0 +1,155 @@
+//! `reportgen explain`: how each field was read, and the TOML that would change it.
+
+use anstyle::Style;
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::terminal::{QUIET, STRONG};
+use super::text::Text;
+use crate::config::Book;
+use crate::model::number::counted;
+use crate::model::{Dataset, Decision, Dimension, DimensionKind, Experiment, Source, wording};
+use crate::pipeline::Results;
+use crate::shape;
+
+/// Past this many files, a pattern names their folder.
+const FEW_FILES: usize = 4;
+
+/// Leaves out `[experiment.*]`, so that it still answers when those settings name something that does not exist.
+pub fn explain(book: &Book, results: &Results) -> String {
+    let mut parts: Vec<String> =
+        results.groups.par_iter().map(|group| experiment(&shape::infer(group, &book.recipes))).collect();
+    if !results.passed_over.is_empty() {
+        let mut text = Text::for_stdout();
+        text.paragraph(STRONG, "", "Passed over, as they hold no results");
+        text.paragraph(Style::new(), "  ", &wording::short_list(results.passed_over.iter().cloned(), 40));
+        parts.push(text.finish());
+    }
+    parts.join("\n\n")
+}
+
+fn experiment(experiment: &Experiment) -> String {
+    let mut text = Text::for_stdout();
+    text.line(STRONG.underline(), &experiment.id);
+    let files = experiment.sources.iter().map(|source| format!("{} ({})", source.path, source.format));
+    text.paragraph(QUIET, "", &format!("From {}", wording::short_list(files, FEW_FILES)));
+    for own in &experiment.datasets {
+        text.blank();
+        dataset(&mut text, own);
+    }
+    if !experiment.decisions.is_empty() {
+        text.blank();
+        text.line(STRONG, "Fields");
+        decisions(&mut text, &experiment.decisions);
+        recipe(&mut text, experiment);
+    }
+    text.finish()
+}
+
+/// The names that `book.toml` and prose can use.
+fn dataset(text: &mut Text, dataset: &Dataset) {
+    text.line(STRONG, &format!("Dataset {}: {}", dataset.name, counted(dataset.rows.len(), "row")));
+    for own in &dataset.dimensions {
+        text.paragraph(Style::new(), &format!("  {:<10} ", kind(own)), &format!("{}: {}", own.name, levels(own)));
+    }
+    let with_unit =
+        |name: &str, unit: &Option<String>| name.to_owned() + &wording::aside(unit.as_deref().unwrap_or_default());
+    let lists: [(&str, Vec<String>); 3] = [
+        ("attributes", dataset.attributes.iter().map(|own| with_unit(&own.name, &own.unit)).collect()),
+        ("metrics", dataset.metrics.iter().map(|own| with_unit(&own.name, &own.unit)).collect()),
+        ("samples", dataset.distributions.iter().map(|own| with_unit(&own.name, &own.unit)).collect()),
+    ];
+    for (heading, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+        text.paragraph(Style::new(), &format!("  {heading:<10} "), &names.join(", "));
+    }
+}
+
+fn kind(dimension: &Dimension) -> &'static str {
+    match dimension.kind {
+        DimensionKind::Sweep => "sweep",
+        DimensionKind::Treatment => "treatment",
+        DimensionKind::Condition => "condition",
+    }
+}
+
+pub fn levels(dimension: &Dimension) -> String {
+    wording::short_list(dimension.levels.iter().map(|level| wording::abridged(&level.to_string(), 60).into_owned()), 8)
+}
+
+fn decisions(text: &mut Text, decisions: &[Decision]) {
+    for Decision { field, outcome, rule, reason, .. } in decisions {
+        text.paragraph(Style::new(), "  ", &format!("{field} → {outcome}"));
+        text.paragraph(QUIET, "      ", &format!("[{rule}] {reason}"));
+    }
+}
+
+fn recipe(text: &mut Text, experiment: &Experiment) {
+    // TOML allows a key once, and one field can be decided in several datasets.
+    let mut keys = IndexSet::new();
+    let stated = experiment.decisions.iter().map(|decision| decision.toml.as_str()).filter(|line| !line.is_empty());
+    let lines: Vec<&str> = stated.filter(|line| keys.insert(line.split(" = {").next())).collect();
+    if lines.is_empty() {
+        return;
+    }
+    text.blank();
+    text.line(
+        QUIET,
+        "# To change a reading, copy this recipe to book.toml, keep the lines that are wrong, and mend them.",
+    );
+    let head = [
+        "[[recipe]]",
+        &format!("name = {}", quoted(&experiment.id)),
+        &format!("files = {}", quoted(&pattern(&experiment.sources))),
+    ];
+    for line in head.into_iter().chain(["[recipe.fields]"]).chain(lines) {
+        text.line(Style::new(), line);
+    }
+}
+
+/// A TOML string on one line.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+}
+
+/// A glob for these files: their names where they are few, else what their paths start and end with.
+fn pattern(sources: &[Source]) -> String {
+    let paths: Vec<&str> = sources.iter().map(|source| source.path.as_str()).collect();
+    match paths.as_slice() {
+        [only] => globset::escape(only),
+        few if few.len() <= FEW_FILES && !few.iter().any(|path| path.contains(',')) => {
+            format!("{{{}}}", few.iter().map(|path| globset::escape(path)).collect::<Vec<_>>().join(","))
+        }
+        _ => {
+            let start = paths.iter().copied().reduce(shared_start).unwrap_or_default();
+            let rests = || paths.iter().map(|path| &path[start.len()..]);
+            let extension =
+                |rest: &str| rest.rfind('.').map(|dot| rest[dot..].to_owned()).filter(|end| !end.contains('/'));
+            let end = rests().map(extension).reduce(|a, b| a.filter(|a| Some(a) == b.as_ref())).flatten();
+            let is_deep = rests().any(|rest| rest.contains('/'));
+            let (start, middle) =
+                if is_deep { (&start[..start.rfind('/').map_or(0, |slash| slash + 1)], "**/*") } else { (start, "*") };
+            format!("{}{middle}{}", globset::escape(start), globset::escape(&end.unwrap_or_default()))
+        }
+    }
+}
+
+fn shared_start<'a>(a: &'a str, b: &'a str) -> &'a str {
+    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    &a[..shared]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_covers_the_files_and_little_else() {
+        let of = |paths: &str| {
+            pattern(&paths.split(' ').map(|path| Source { path: path.into(), ..Source::default() }).collect::<Vec<_>>())
+        };
+        assert_eq!(of("a[1].json"), "a[[]1[]].json");
+        assert_eq!(of("a.csv b.csv"), "{a.csv,b.csv}");
+        assert_eq!(of("x/c1.json x/c2.json x/c4.json x/c8.json x/c16.json"), "x/c*.json");
+        assert_eq!(of("x/r1/a.csv x/r2/a.csv x/r3/a.csv x/r4/a.csv x/r5/a.tsv"), "x/**/*");
+    }
+}

@@ -1,0 +1,100 @@
+//! The command line: arguments, terminal output and the exit status.
+
+mod arguments;
+mod explain;
+mod progress;
+mod show;
+mod terminal;
+mod text;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::config::{Book, Extras};
+use crate::diagnostic::{Diagnostic, shown};
+use crate::model::number::{count, counted};
+use crate::pipeline::{Log, Results};
+use crate::publish;
+use arguments::{Arguments, Command, Strictness};
+
+/// Runs the `reportgen` program on these arguments, the first of which is the program's name.
+///
+/// The status is 0 when done, 1 on a failure, and 2 on wrong usage.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    match Arguments::try_parse_from(arguments).map(|arguments| execute(arguments.command)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(failure)) => {
+            terminal::error(&failure);
+            ExitCode::FAILURE
+        }
+        // Help and the version come this way too.
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { ExitCode::from(2) } else { ExitCode::SUCCESS }
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<(), Diagnostic> {
+    match command {
+        Command::Build { input, output, strictness, paper, single_file } => {
+            let book = Book::open(&input.path)?;
+            build(&book, &book.output_folder(output.folder.as_deref()), Extras { paper, single_file }, strictness)
+        }
+        Command::Show { input, format, strictness } => {
+            let book = Book::open(&input.path)?;
+            let shown = logged(strictness, |log| show::show(&Results::read(&book, log)?, format))?;
+            if let arguments::Format::Text = format { terminal::print_styled(&shown) } else { terminal::print(&shown) }
+        }
+        Command::Explain { input } => {
+            let book = Book::open(&input.path)?;
+            terminal::print_styled(&logged(Strictness::default(), |log| {
+                Ok(explain::explain(&book, &Results::read(&book, log)?))
+            })?)
+        }
+        Command::Clean { input, output } => {
+            let book = Book::open(&input.path)?;
+            clean(&book, &book.output_folder(output.folder.as_deref()))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "reportgen", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+/// Does some work under a progress bar, then prints its warnings, whether it failed or not.
+fn logged<T>(strictness: Strictness, work: impl FnOnce(&Log) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    let (outcome, warnings) = progress::during(|listener| {
+        let mut log = Log::new(listener);
+        log.is_strict = strictness.strict;
+        (work(&log), log.take_warnings())
+    });
+    warnings.iter().for_each(terminal::warning);
+    outcome
+}
+
+fn build(book: &Book, output: &Path, extras: Extras, strictness: Strictness) -> Result<(), Diagnostic> {
+    let site = logged(strictness, |log| crate::publish(book, output, extras, log))?;
+    site.warnings.iter().for_each(terminal::warning);
+    let experiments = counted(site.paths.iter().filter(|path| path.ends_with("/data.json")).count(), "experiment");
+    let files = format!("{} of {} written", count(site.written), counted(site.paths.len(), "file"));
+    let removed = if site.removed > 0 { format!(", {} removed", count(site.removed)) } else { String::new() };
+    terminal::status("Built", &format!("{experiments} from {} ({files}{removed})", book.layout.shown_results()));
+    terminal::status("Open", &shown(&output.join("index.html")));
+    Ok(())
+}
+
+fn clean(book: &Book, output: &Path) -> Result<(), Diagnostic> {
+    book.check_output(output)?;
+    let cleaned = logged(Strictness::default(), |log| {
+        publish::clean(output, &|| log.report(crate::pipeline::Progress::Waiting))
+    })?;
+    cleaned.warnings.iter().for_each(terminal::warning);
+    terminal::status("Removed", &format!("{} from {}", counted(cleaned.removed, "file"), shown(output)));
+    Ok(())
+}

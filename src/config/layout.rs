@@ -1,0 +1,171 @@
+//! Which folders hold a book's results, prose and templates.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::schema::Config;
+use crate::diagnostic::{Diagnostic, choices, shown};
+use crate::model::{Name, SettingsFile, WRITTEN_LIST, wording};
+
+const DATA: &str = "json jsonl ndjson csv tsv gz";
+const MEDIA: &str = "png jpg jpeg gif webp avif svg ico pdf mp4 webm";
+
+/// Every path is absolute and, but for a single result file's own name, free of links.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The book's folder, or the one that a single result file is in.
+    pub root: PathBuf,
+    pub results: Vec<PathBuf>,
+    pub prose: Option<PathBuf>,
+    pub templates: Option<PathBuf>,
+    pub stylesheets: Vec<PathBuf>,
+}
+
+impl Layout {
+    pub(super) fn of_file(file: &Path) -> Self {
+        let root = resolve(file.parent().unwrap_or(file));
+        Self { results: vec![root.join(file.file_name().unwrap_or_default())], root, ..Self::default() }
+    }
+
+    /// A folder without a `book.toml` may be anyone's, so less of it is taken for a book's parts.
+    pub(super) fn of_folder(
+        root: &Path,
+        is_book: bool,
+        config: &Config,
+        file: &SettingsFile,
+    ) -> Result<Self, Diagnostic> {
+        let mut layout = Self { root: root.to_owned(), ..Self::default() };
+        let existing = |name: &Name| layout.existing(name, file);
+        let folder = |path: PathBuf| Some(resolve(&path)).filter(|path| path.is_dir());
+        let prose = match &config.book.src {
+            // The default may be spelled out before the folder is made.
+            Some(name) if name.get_ref() != "content" => folder(existing(name)?),
+            _ => folder(root.join("content")).filter(|prose| is_book || files(prose).any(|file| is_page(&file))),
+        };
+        let mut results = config.build.results.0.iter().map(existing).collect::<Result<Vec<_>, _>>()?;
+        if results.is_empty() {
+            let usual = [prose.clone().unwrap_or_else(|| root.join("content")), root.join("content"), root.to_owned()];
+            let mut usual = usual.into_iter().filter_map(|parent| folder(parent.join("results")));
+            let has_data = |folder: &PathBuf| files(folder).any(|file| !is_listed(MEDIA, &file));
+            results.push(usual.find(|folder| is_book || has_data(folder)).unwrap_or_else(|| root.to_owned()));
+        }
+        layout.stylesheets = config.output.html.additional_css.0.iter().map(|name| layout.path(name)).collect();
+        Ok(Self { results, prose, templates: folder(root.join("templates")).filter(|_| is_book), ..layout })
+    }
+
+    /// A path that `book.toml` gives, with either kind of slash.
+    pub(super) fn path(&self, name: &Name) -> PathBuf {
+        resolve(&self.root.join(name.get_ref().replace('\\', "/")))
+    }
+
+    fn existing(&self, name: &Name, file: &SettingsFile) -> Result<PathBuf, Diagnostic> {
+        let path = self.path(name);
+        if path.exists() {
+            return Ok(path);
+        }
+        let siblings = path.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
+        let folders = siblings.map(|entry| entry.path()).filter(|path| path.is_dir() && !is_hidden(path));
+        let mut names: Vec<String> = folders.map(|folder| name_under(&self.root, &folder)).collect();
+        names.sort();
+        let remedy = choices(name.get_ref(), names.iter().map(String::as_str));
+        Err(file.fault(name, format!("there is no folder `{name}`")).remedy(remedy))
+    }
+
+    pub fn shown_results(&self) -> String {
+        let name = |path: &PathBuf| if shown(path) == "." { "this folder".to_owned() } else { shown(path) };
+        wording::list(self.results.iter().map(name))
+    }
+
+    /// The files of the prose folder that belong to the site. Where results lie among them, only Markdown and media
+    /// do, since a raw result may hold a secret.
+    pub(super) fn prose_files(&self) -> Vec<PathBuf> {
+        let Some(prose) = &self.prose else { return Vec::new() };
+        let is_shared = self.results.iter().any(|results| prose.starts_with(results));
+        let is_other_input = |path: &Path| {
+            path == self.root.join(super::FILE_NAME)
+                || self.results.iter().chain(&self.templates).any(|own| own == path)
+        };
+        let files = files_except(prose, is_other_input);
+        files.filter(|file| !is_shared || is_markdown(file) || is_listed(MEDIA, file)).collect()
+    }
+
+    /// What the search for results leaves out.
+    pub(super) fn authored_paths(&self) -> Vec<PathBuf> {
+        let is_searched = |prose: &PathBuf| self.results.iter().any(|results| prose.starts_with(results));
+        let prose = self.prose.as_ref().is_some_and(is_searched).then(|| self.prose_files());
+        prose.into_iter().flatten().chain(self.templates.clone()).collect()
+    }
+
+    /// An input that lies in this folder.
+    pub(super) fn input_within(&self, output: &Path) -> Option<PathBuf> {
+        let folders = self.results.iter().chain([&self.root]).chain(&self.prose).chain(&self.templates);
+        if let Some(input) = folders.chain(&self.stylesheets).find(|input| resolve(input).starts_with(output)) {
+            return Some(input.clone());
+        }
+        // A site is never searched, so building into a folder of the inputs would hide the files that are there.
+        let is_within = |folder: &PathBuf| output.starts_with(folder) && !output.join(WRITTEN_LIST).exists();
+        let (in_results, in_prose) = (self.results.iter().any(is_within), self.prose.iter().any(is_within));
+        let is_input = |file: &PathBuf| (in_results && is_listed(DATA, file)) || (in_prose && is_markdown(file));
+        (in_results || in_prose).then(|| files(output).find(is_input)).flatten()
+    }
+}
+
+/// The regular files under a folder, by name, without hidden entries and built sites.
+pub(super) fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files_except(folder, |_| false)
+}
+
+fn files_except(folder: &Path, is_left_out: impl Fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
+    let is_wanted = move |entry: &walkdir::DirEntry| {
+        let path = entry.path();
+        let is_foreign = || {
+            path.ends_with("node_modules") || [WRITTEN_LIST, "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
+        };
+        entry.depth() == 0 || !(is_hidden(path) || is_left_out(path) || (entry.file_type().is_dir() && is_foreign()))
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+pub(super) fn is_markdown(path: &Path) -> bool {
+    is_listed("md", path)
+}
+
+/// A README is about its folder, and no sign of a book.
+fn is_page(path: &Path) -> bool {
+    is_markdown(path) && !path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+}
+
+fn is_listed(extensions: &str, path: &Path) -> bool {
+    path.extension().is_some_and(|own| extensions.split(' ').any(|listed| own.eq_ignore_ascii_case(listed)))
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// A path under a folder, with `/` between its parts.
+pub(super) fn name_under(folder: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).components();
+    let names =
+        parts.filter(|part| matches!(part, Component::Normal(_))).map(|part| part.as_os_str().to_string_lossy());
+    names.collect::<Vec<_>>().join("/")
+}
+
+/// The absolute path without links or `..`, also where its last parts do not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let mut real = fs::canonicalize(".").unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(real.pop()),
+            _ => real.push(part),
+        }
+        if !matches!(part, Component::Prefix(_)) {
+            real = fs::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    real
+}

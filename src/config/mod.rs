@@ -1,0 +1,172 @@
+//! A book: its `book.toml`, and where its results, prose and templates are.
+
+mod authored;
+mod layout;
+mod parse;
+mod schema;
+mod unused;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::diagnostic::{Diagnostic, Place, shown};
+use crate::model::{ExperimentSettings, Gate, Name, Names, Recipe, Selection, SettingsFile, SiteSettings, wording};
+use crate::source::{self, Search};
+pub use layout::{Layout, resolve};
+use schema::{BookTable, BuildTable, Config, OutputTable};
+
+pub const FILE_NAME: &str = "book.toml";
+
+/// What `PATH` leads to: a folder with or without a `book.toml`, or one result file.
+#[derive(Debug)]
+pub struct Book {
+    pub layout: Layout,
+    /// The name of the folder or file.
+    pub name: String,
+    pub recipes: Vec<Recipe>,
+    pub experiments: IndexMap<Name, ExperimentSettings>,
+    pub gates: Vec<Gate>,
+    file: Arc<SettingsFile>,
+    about: BookTable,
+    build: BuildTable,
+    output: OutputTable,
+}
+
+/// The outputs that a build writes only when asked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras {
+    pub paper: bool,
+    pub single_file: bool,
+}
+
+impl Book {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let missing = |error| {
+            Diagnostic::of_io("open", path, &error)
+                .remedy("give a folder of results, a book's folder or one result file")
+        };
+        let mut real = fs::canonicalize(path).map_err(missing)?;
+        if path.ends_with(FILE_NAME) && real.is_file() {
+            real = resolve(&std::path::absolute(path).map_err(missing)?.with_file_name(""));
+        }
+        let manifest = real.join(FILE_NAME);
+        let has_manifest = manifest.symlink_metadata().is_ok();
+        let text = if has_manifest { read_text(&manifest)? } else { String::new() };
+        let file = Arc::new(SettingsFile { shown_as: shown(&manifest), text });
+        let config = parse::parse(&file)?;
+        let layout =
+            if real.is_dir() { Layout::of_folder(&real, has_manifest, &config, &file)? } else { Layout::of_file(path) };
+        let name = if real.is_dir() { real.file_name() } else { path.file_stem() };
+        let name = name.map_or("results".into(), |name| name.to_string_lossy().into_owned());
+        let Config { book: about, build, output, recipe: recipes, experiment: experiments, check: gates } = config;
+        Ok(Self { layout, name, recipes, experiments, gates, file, about, build, output })
+    }
+
+    pub fn search(&self) -> Search {
+        Search {
+            roots: self.layout.results.clone(),
+            exclude: texts(&self.build.exclude),
+            skip: self.layout.authored_paths(),
+            limits: self.build.limits,
+        }
+    }
+
+    /// The experiments whose files the author chose.
+    pub fn selections(&self) -> Vec<Selection> {
+        let selection = |(id, settings): (&Name, &ExperimentSettings)| {
+            Some(Selection { id: id.to_string(), pattern: settings.files.as_ref()?.to_string() })
+        };
+        self.experiments.iter().filter_map(selection).collect()
+    }
+
+    /// The folder that the command line gives, else `build-dir`, else `./output`.
+    pub fn output_folder(&self, given: Option<&Path>) -> PathBuf {
+        let configured = || Some(self.layout.path(self.build.build_dir.as_ref()?));
+        given.map(Path::to_owned).or_else(configured).unwrap_or_else(|| "output".into())
+    }
+
+    /// Refuses an output folder that is, or holds, an input.
+    pub fn check_output(&self, output: &Path) -> Result<(), Diagnostic> {
+        let Some(input) = self.layout.input_within(&resolve(output)) else {
+            return Ok(());
+        };
+        let cause = format!("the output folder `{}` is or holds the input `{}`", shown(output), shown(&input));
+        let refusal = Diagnostic::new(cause).remedy("give the site a folder of its own, with -o or `build-dir`");
+        Err(match &self.build.build_dir {
+            Some(folder) if self.layout.path(folder) == output => refusal.at(self.file.place(folder)),
+            _ => refusal,
+        })
+    }
+
+    pub fn site_settings(&self, extras: Extras) -> Result<SiteSettings, Diagnostic> {
+        let (about, html) = (&self.about, &self.output.html);
+        let width = self.output.paper.width.as_ref().map(|width| *width.get_ref()).unwrap_or_default();
+        let stylesheet = |name: &Name| {
+            let missing = |error: Diagnostic| self.file.fault(name, error.led_by(name.get_ref()).cause);
+            authored::stylesheet(&self.layout, name).map_err(missing)
+        };
+        Ok(SiteSettings {
+            title: self.title(),
+            authors: texts(&about.authors),
+            description: about.description.clone(),
+            language: about.language.as_ref().map_or("en".into(), Name::to_string),
+            site_url: html.site_url.clone(),
+            repository_url: html.git_repository_url.as_ref().map(Name::to_string),
+            order: about.order.0.iter().map(|name| page_id(name.get_ref()).to_owned()).collect(),
+            content: authored::content(&self.layout)?,
+            templates: authored::templates(&self.layout)?,
+            additional_css: html.additional_css.0.iter().map(stylesheet).collect::<Result<_, _>>()?,
+            paper_width: extras.paper.then_some(width.0),
+            single_file: extras.single_file,
+        })
+    }
+
+    pub fn title(&self) -> String {
+        let from_name = || wording::upper_first(self.name.replace(['-', '_'], " ").trim_matches([' ', '.']));
+        self.about.title.clone().unwrap_or_else(from_name)
+    }
+
+    /// Says where the search went and what it was for.
+    pub fn nothing_found(&self, found: &source::Found) -> Diagnostic {
+        let mut cause = format!("found no results in {}", self.layout.shown_results());
+        if !found.skipped.is_empty() {
+            return Diagnostic::new(cause + " that could be read");
+        }
+        if !found.passed_over.is_empty() {
+            cause += &format!("; passed over {}", wording::short_list(found.passed_over.iter().cloned(), 5));
+        }
+        let mut remedy = String::from(
+            "reportgen looks in every subfolder for JSON, JSON Lines, CSV and TSV files, and for the Markdown tables \
+             and logs of benchmark tools, plain or gzipped.\nIt leaves out hidden entries and sites that it built. \
+             Give another path, or set `results` under [build] in book.toml",
+        );
+        if !self.build.exclude.0.is_empty() {
+            remedy += ".\nCheck also that `exclude` leaves something";
+        }
+        Diagnostic::new(cause).remedy(remedy)
+    }
+}
+
+/// Text in whatever encoding its editor saved, with `\n` line ends.
+fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    Ok(source::decode(&read_bytes(path)?).replace("\r\n", "\n"))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    // Opening a pipe would wait for its writer.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(Diagnostic::new("this is not a regular file").at(Place::file(shown(path))));
+    }
+    fs::read(path).map_err(|error| Diagnostic::of_io("read", path, &error))
+}
+
+fn texts(names: &Names) -> Vec<String> {
+    names.0.iter().map(Name::to_string).collect()
+}
+
+fn page_id(path: &str) -> &str {
+    path.strip_suffix(".md").unwrap_or(path)
+}

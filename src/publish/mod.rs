@@ -1,0 +1,192 @@
+//! The only writer. A site is staged beside the old one and then moved into place, and no file is replaced or
+//! removed unless the list of an earlier build names it.
+
+mod changes;
+mod folder;
+mod list;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Diagnostic, Place, shown};
+use crate::model::OutputFile;
+use changes::Changes;
+use folder::{Entry, Folder};
+use list::List;
+
+/// The most that GitHub Pages serves.
+const PAGES_LIMIT: u64 = 1_000_000_000;
+
+/// A site on its way into the output folder. Dropping it leaves that folder as it was.
+pub struct Publisher {
+    folder: Folder,
+    previous: List,
+    /// The paths of `previous` in lower case, since a disk may not tell them from a new spelling.
+    previous_folded: FxHashSet<String>,
+    staged: Mutex<Staged>,
+}
+
+#[derive(Default)]
+struct Staged {
+    /// Every file and folder of the site by its path in lower case. A folder's path ends in `/`.
+    claimed: FxHashMap<String, String>,
+    /// The folders that exist in the staging area.
+    made: FxHashSet<String>,
+    /// The paths that go on the list.
+    ours: BTreeSet<String>,
+    outcome: Published,
+}
+
+/// What a build did to the output folder.
+#[derive(Debug, Default)]
+pub struct Published {
+    /// The paths of the site's files.
+    pub paths: FxHashSet<String>,
+    pub bytes: u64,
+    pub written: usize,
+    pub removed: usize,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Publisher {
+    /// Takes the output folder, after any other build that has it. `on_wait` is called if there is one.
+    pub fn open(output: &Path, on_wait: &dyn Fn()) -> Result<Self, Diagnostic> {
+        let folder = Folder::take(output, on_wait)?;
+        let previous = List::read(&folder)?;
+        let previous_folded = previous.paths.iter().map(|path| path.to_lowercase()).collect();
+        Ok(Self { folder, previous, previous_folded, staged: Mutex::default() })
+    }
+
+    /// Takes one file of the site. Many threads may call this at once.
+    pub fn stage(&self, OutputFile { path, bytes }: OutputFile) -> Result<(), Diagnostic> {
+        self.staged().claim(&path)?;
+        let is_listed = self.previous.paths.contains(&path);
+        let (is_written, is_ours) = match self.folder.entry(&path)? {
+            Entry::File(size) if is_listed => (!self.folder.holds(&path, size, &bytes), true),
+            Entry::File(_) if self.previous_folded.contains(&path.to_lowercase()) => (true, true),
+            // The user's own copy serves as well, and stays theirs. An empty file is a marker that only has to exist.
+            Entry::File(size) if bytes.is_empty() || self.folder.holds(&path, size, &bytes) => (false, false),
+            Entry::File(_) | Entry::Special => return Err(self.folder.in_the_way(&path)),
+            Entry::Behind(obstacle) if !self.previous.paths.contains(&obstacle) => {
+                return Err(self.folder.in_the_way(&obstacle));
+            }
+            Entry::Missing | Entry::Folder | Entry::Behind(_) => (true, true),
+        };
+        if is_written {
+            self.write(&path, &bytes).map_err(|error| Diagnostic::of_io("write", &self.folder.path(&path), &error))?;
+        }
+        let mut staged = self.staged();
+        staged.outcome.bytes += bytes.len() as u64;
+        staged.outcome.written += usize::from(is_written);
+        if is_ours {
+            staged.ours.insert(path.clone());
+        }
+        staged.outcome.paths.insert(path);
+        Ok(())
+    }
+
+    /// Moves the staged site into place, or leaves the old one whole.
+    pub fn commit(self) -> Result<Published, Diagnostic> {
+        let Staged { ours, mut outcome, .. } = std::mem::take(&mut *self.staged());
+        let stale: Vec<&String> = self.previous.paths.difference(&ours).collect();
+        let mut changes = Changes::new(&self.folder);
+        // Until the end the list names both sites' files, so that a build killed midway leaves none unaccounted for.
+        changes.set_list(self.previous.paths.union(&ours))?;
+        outcome.removed = changes.remove(&stale)?;
+        changes.move_in(&self.previous.paths)?;
+        changes.set_list(&ours)?;
+        changes.keep();
+        outcome.warnings.extend(self.previous.warning.clone());
+        outcome.warnings.extend(size_warning(outcome.bytes));
+        Ok(outcome)
+    }
+
+    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let area = self.folder.new_files();
+        let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        if !self.staged().made.contains(parent) {
+            fs::create_dir_all(area.join(parent))?;
+            self.staged().made.insert(parent.to_owned());
+        }
+        File::create_new(area.join(path))?.write_all(bytes)
+    }
+
+    fn staged(&self) -> MutexGuard<'_, Staged> {
+        self.staged.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Staged {
+    /// Reserves a path and its folders, on every kind of disk.
+    fn claim(&mut self, path: &str) -> Result<(), Diagnostic> {
+        let refuse = |cause: String| Err(Diagnostic::new(cause).remedy("rename the page, asset or experiment"));
+        if !list::is_safe(path) {
+            return refuse(format!("`{path}` cannot be the name of a file of the site"));
+        }
+        let folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
+        for part in folders.chain([path]) {
+            let holder = self.claimed.get(&part.trim_end_matches('/').to_lowercase());
+            match holder.map(String::as_str) {
+                None => drop(self.claimed.insert(part.trim_end_matches('/').to_lowercase(), part.to_owned())),
+                Some(holder) if holder == part && part.ends_with('/') => {}
+                Some(holder) if holder == part => return refuse(format!("two files of the site are named `{path}`")),
+                Some(holder) => {
+                    let (first, second) = (holder.min(part), holder.max(part));
+                    return refuse(format!(
+                        "the site would hold `{first}` and `{second}`, which some disks take for one"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn size_warning(bytes: u64) -> Option<Diagnostic> {
+    (bytes > PAGES_LIMIT).then(|| {
+        Diagnostic::new(format!("the site takes {:.2} GB, and GitHub Pages serves at most 1 GB", bytes as f64 / 1e9))
+            .remedy("leave some results out with `exclude` under [build], or split the book")
+    })
+}
+
+/// Removes what earlier builds wrote, and nothing else.
+pub fn clean(output: &Path, on_wait: &dyn Fn()) -> Result<Published, Diagnostic> {
+    if !output.exists() {
+        return Ok(Published::default());
+    }
+    let folder = Folder::take(output, on_wait)?;
+    let list = List::read(&folder)?;
+    let mut changes = Changes::new(&folder);
+    let removed = changes.remove(&list.paths.iter().collect::<Vec<_>>())?;
+    changes.remove_list()?;
+    changes.keep();
+    if removed > 0 {
+        folder.give_up();
+    }
+    Ok(Published { removed, warnings: list.warning.into_iter().collect(), ..Published::default() })
+}
+
+/// Writes a file for the author to edit, unless something has its name. Says whether it did.
+pub fn create(path: &Path, text: &str) -> Result<bool, Diagnostic> {
+    let failed = |error: io::Error| Diagnostic::of_io("write", path, &error);
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    let mut file = match File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        created => created.map_err(failed)?,
+    };
+    // Half a file would be kept by the next attempt.
+    file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path))).map_err(failed)?;
+    Ok(true)
+}
+
+fn at_path(diagnostic: Diagnostic, path: &Path) -> Diagnostic {
+    diagnostic.at(Place::file(shown(path)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,1 @@
+//! The publisher alone, on sites of a few files.
