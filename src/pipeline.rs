@@ -113,7 +113,7 @@ impl<'a> Log<'a> {
         std::mem::take(&mut self.settled())
     }
 
-    fn warn(&self, warnings: impl IntoIterator<Item = Diagnostic>) {
+    pub fn warn(&self, warnings: impl IntoIterator<Item = Diagnostic>) {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
     }
 

@@ -1,1 +1,220 @@
 //! Evaluates the gates of `check`.
+
+use rustc_hash::FxHashMap;
+
+use super::adjust::lookup::{self, RowFilter};
+use super::{Pairing, baseline, compare, groups};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Better, ComparedCell, Dataset, Experiment, Gate, Metric, Name, Row, Verdict, number, unit};
+
+/// Keeps a cell that is exactly at its limit from failing by a rounding error.
+const SLACK: f64 = 1e-12;
+
+/// What a gate found in one cell.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub standing: Standing,
+    /// The row's levels.
+    pub case: String,
+    pub found: String,
+    /// How far it is past the limit, or short of it when negative. None where nothing was measured.
+    pub excess: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Held,
+    /// Past the limit without proof, or not measured. Reported, and no failure.
+    Unsure,
+    Failed,
+}
+
+/// The gate's cells, the worst first. A gate that has none is an error.
+pub fn evaluate(experiment: &Experiment, gate: &Gate) -> Result<Vec<Checked>, Diagnostic> {
+    let file = &*gate.file;
+    let found = lookup::metric(experiment, &gate.metric, file)?;
+    lookup::require_levels(experiment, &gate.only, file)?;
+    lookup::require_levels(experiment, &gate.compare, file)?;
+    let mut cells = Vec::new();
+    for (index, metric) in chosen_datasets(experiment, gate, found)? {
+        let dataset = &experiment.datasets[index];
+        let subject = Subject { experiment, index, dataset, metric, filter: RowFilter::new(dataset, &gate.only), gate };
+        let mut own = match gate.compare.first() {
+            Some((dimension, levels)) => subject.regressions(dimension, &levels.0)?,
+            None => subject.bounds()?,
+        };
+        if experiment.datasets.iter().filter(|own| own.metric_named(gate.metric.get_ref()).is_some()).count() > 1 {
+            own.iter_mut().for_each(|cell| cell.case = format!("{}: {}", dataset.name, cell.case));
+        }
+        cells.extend(own);
+    }
+    if cells.iter().all(|cell| cell.excess.is_none()) {
+        return Err(file
+            .fault(&gate.metric, "this gate matches no cell")
+            .remedy("`reportgen show --format csv` lists the cells that exist"));
+    }
+    let excess = |cell: &Checked| cell.excess.unwrap_or(f64::NEG_INFINITY);
+    cells.sort_by(|a, b| b.standing.cmp(&a.standing).then(excess(b).total_cmp(&excess(a))));
+    Ok(cells)
+}
+
+/// Those that have the metric and every dimension named. One that only restates others counts when it is alone.
+fn chosen_datasets(
+    experiment: &Experiment,
+    gate: &Gate,
+    mut found: lookup::Found,
+) -> Result<lookup::Found, Diagnostic> {
+    let dataset = |&(index, _): &(usize, usize)| &experiment.datasets[index];
+    if let Some(name) = &gate.dataset {
+        let names: Vec<String> = found.iter().map(|own| dataset(own).name.clone()).collect();
+        found.retain(|own| dataset(own).name == *name.get_ref());
+        if found.is_empty() {
+            return Err(lookup::unknown(&gate.file, name, &format!("`{}` is in no dataset", gate.metric), names));
+        }
+    }
+    found.retain(|own| {
+        [&gate.only, &gate.compare].iter().all(|choice| RowFilter::new(dataset(own), choice).is_complete)
+    });
+    if found.iter().any(|own| !dataset(own).is_detail) {
+        found.retain(|own| !dataset(own).is_detail);
+    }
+    Ok(found)
+}
+
+/// A gate on one dataset.
+struct Subject<'a> {
+    experiment: &'a Experiment,
+    index: usize,
+    dataset: &'a Dataset,
+    metric: usize,
+    filter: RowFilter,
+    gate: &'a Gate,
+}
+
+impl Subject<'_> {
+    fn bounds(&self) -> Result<Vec<Checked>, Diagnostic> {
+        let limit = |amount: &Option<_>| {
+            amount.as_ref().map(|own| lookup::in_unit_of(self.metric(), own, &self.gate.file)).transpose()
+        };
+        let (most, least) = (limit(&self.gate.at_most)?, limit(&self.gate.at_least)?);
+        let check = |row: &Row| {
+            let Some(value) = row.value(self.metric) else {
+                return self.without_value(row, self.dataset.row_phrase(row));
+            };
+            let past = most.map(|most| value - most).into_iter().chain(least.map(|least| least - value));
+            let excess = past.fold(f64::NEG_INFINITY, f64::max);
+            let standing = if excess > value.abs() * SLACK { Standing::Failed } else { Standing::Held };
+            // Rounding must not show a value that failed as the limit itself.
+            let is_close = excess != 0.0 && excess.abs() < value.abs() * 0.005;
+            Checked {
+                standing,
+                case: self.dataset.row_phrase(row),
+                found: self.quantity(value, if is_close { 7 } else { 3 }),
+                excess: Some(excess),
+            }
+        };
+        Ok(self.dataset.rows.iter().filter(|row| self.filter.matches(row)).map(check).collect())
+    }
+
+    fn regressions(&self, dimension: &Name, candidates: &[Name]) -> Result<Vec<Checked>, Diagnostic> {
+        let (file, metric) = (&*self.gate.file, &self.gate.metric);
+        let better = self.metric().better.ok_or_else(|| {
+            file.fault(metric, format!("it is not known whether a higher or a lower `{metric}` is better"))
+                .remedy("give the field better = \"lower\" or \"higher\" in a [[recipe]]; see `reportgen explain`")
+        })?;
+        let Some(along) = self.dataset.dimension_named(dimension.get_ref()) else { return Ok(Vec::new()) };
+        let levels = &self.dataset.dimensions[along];
+        let baseline = baseline(levels);
+        let mut cells = Vec::new();
+        for (name, candidate) in candidates.iter().filter_map(|name| Some((name, levels.level_named(name.get_ref())?)))
+        {
+            if candidate == baseline {
+                return Err(file.fault(name, format!("`{name}` is the baseline of `{dimension}`")).remedy(format!(
+                    "name the other level, or set `baseline` under [experiment.{}]",
+                    self.experiment.id
+                )));
+            }
+            let pairing = Pairing { dataset: self.index, metric: self.metric, dimension: along, baseline, candidate };
+            cells.extend(self.against_baseline(pairing, better));
+        }
+        Ok(cells)
+    }
+
+    /// Verdicts come from the whole comparison, whatever `where` chooses, so that they are those of the page.
+    fn against_baseline(&self, pairing: Pairing, better: Better) -> Vec<Checked> {
+        let compared = compare(self.experiment, pairing).map(|comparison| comparison.cells).unwrap_or_default();
+        let compared: FxHashMap<usize, ComparedCell> =
+            compared.into_iter().map(|cell| (cell.baseline_row, cell)).collect();
+        let mut cells = Vec::new();
+        for line in groups(
+            self.dataset,
+            0..self.dataset.rows.len(),
+            &self.dataset.others(pairing.dimension).collect::<Vec<_>>(),
+        ) {
+            let at = |level| line.iter().copied().find(|row| self.dataset.rows[*row].key[pairing.dimension] == level);
+            let (base, candidate) = (at(pairing.baseline), at(pairing.candidate));
+            let mut absent = Row { key: self.dataset.rows[line[0]].key.clone(), ..Row::default() };
+            absent.key[pairing.dimension] = pairing.candidate;
+            let row = candidate.map_or(&absent, |row| &self.dataset.rows[row]);
+            if !self.filter.matches(row) {
+                continue;
+            }
+            let case = self.dataset.row_phrase(row);
+            let before = base.and_then(|base| self.dataset.rows[base].value(self.metric));
+            cells.push(match (base.and_then(|base| compared.get(&base)), before, row.value(self.metric)) {
+                (Some(cell), ..) => self.judge(case, (cell.baseline_value, cell.candidate_value), cell.verdict, better),
+                // Zeros and negative values have no ratio, and can still be worse.
+                (None, Some(before), Some(after)) => self.judge(case, (before, after), Verdict::Untested, better),
+                (None, Some(_), None) => self.without_value(row, case),
+                (None, None, _) if candidate.is_none() => continue,
+                (None, None, _) => Checked {
+                    standing: Standing::Unsure,
+                    case,
+                    found: "the baseline has no value".into(),
+                    excess: None,
+                },
+            });
+        }
+        cells
+    }
+
+    fn judge(&self, case: String, (before, after): (f64, f64), verdict: Verdict, better: Better) -> Checked {
+        let change = if after == before { 0.0 } else { (after - before) / before.abs() };
+        let limit = self.gate.max_regression.as_ref().map_or(0.0, |limit| limit.get_ref().value / 100.0);
+        let excess = if better == Better::Lower { change } else { -change } - limit;
+        let standing = match verdict {
+            _ if excess <= SLACK => Standing::Held,
+            Verdict::Worse | Verdict::Untested => Standing::Failed,
+            _ => Standing::Unsure,
+        };
+        let size = match change {
+            _ if change.is_infinite() => String::new(),
+            _ if excess != 0.0 && excess.abs() < 0.005 => format!("{:+.3}%, ", change * 100.0).replace('-', "−"),
+            _ => number::change(1.0 + change) + ", ",
+        };
+        let found = format!("{} → {} ({size}{})", self.quantity(before, 3), self.quantity(after, 3), verdict.word());
+        Checked { standing, case, found, excess: Some(excess) }
+    }
+
+    /// A crash must not pass for a result that is within its limit.
+    fn without_value(&self, row: &Row, case: String) -> Checked {
+        match &row.failed {
+            Some(reason) => Checked {
+                standing: Standing::Failed,
+                case,
+                found: format!("run failed: {reason}"),
+                excess: Some(f64::INFINITY),
+            },
+            None => Checked { standing: Standing::Unsure, case, found: "not measured".into(), excess: None },
+        }
+    }
+
+    fn metric(&self) -> &Metric {
+        &self.dataset.metrics[self.metric]
+    }
+
+    fn quantity(&self, value: f64, digits: usize) -> String {
+        let shown = unit::DisplayUnit::choose(self.metric().unit.as_deref(), [value]);
+        shown.after(&number::significant(shown.scale(value), digits))
+    }
+}

@@ -45,6 +45,32 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
+    /// Build in memory, then evaluate the gates of book.toml
+    Check {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        strictness: Strictness,
+    },
+    /// Serve the site on 127.0.0.1, and rebuild and reload it on every change
+    Serve {
+        #[command(flatten)]
+        input: Input,
+        /// The port to listen on; 0 takes any free one
+        #[arg(short, long, value_name = "N", default_value_t = 3000)]
+        port: u16,
+        /// Open the site in a browser
+        #[arg(long)]
+        open: bool,
+    },
+    /// Write a commented book.toml for the results found; overwrites nothing
+    Init {
+        #[command(flatten)]
+        input: Input,
+        /// Also write a workflow that publishes the site on GitHub Pages
+        #[arg(long)]
+        github_pages: bool,
+    },
     /// Remove what build wrote, and only that
     Clean {
         #[command(flatten)]

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::terminal::{QUIET, STRONG};
 use super::text::Text;
+use super::toml_text::quoted;
 use crate::config::Book;
 use crate::model::number::counted;
 use crate::model::{Dataset, Decision, Dimension, DimensionKind, Experiment, Source, wording};
@@ -104,11 +105,6 @@ fn recipe(text: &mut Text, experiment: &Experiment) {
     for line in head.into_iter().chain(["[recipe.fields]"]).chain(lines) {
         text.line(Style::new(), line);
     }
-}
-
-/// A TOML string on one line.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
 /// A glob for these files: their names where they are few, else what their paths start and end with.

@@ -1,11 +1,15 @@
 //! The command line: arguments, terminal output and the exit status.
 
 mod arguments;
+mod check;
 mod explain;
+mod init;
 mod progress;
+mod serve;
 mod show;
 mod terminal;
 mod text;
+mod toml_text;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -55,6 +59,9 @@ fn execute(command: Command) -> Result<(), Diagnostic> {
                 Ok(explain::explain(&book, &Results::read(&book, log)?))
             })?)
         }
+        Command::Check { input, strictness } => check::check(&Book::open(&input.path)?, strictness),
+        Command::Serve { input, port, open } => serve::serve(&input.path, port, open),
+        Command::Init { input, github_pages } => init::init(&input.path, github_pages),
         Command::Clean { input, output } => {
             let book = Book::open(&input.path)?;
             clean(&book, &book.output_folder(output.folder.as_deref()))

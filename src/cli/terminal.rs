@@ -48,6 +48,11 @@ pub fn warning(diagnostic: &Diagnostic) {
     say(&report(Level::WARNING, diagnostic, &Renderer::styled()));
 }
 
+/// An error as the terminal shows it, without colour.
+pub fn plain_error(diagnostic: &Diagnostic) -> String {
+    report(Level::ERROR, diagnostic, &Renderer::plain())
+}
+
 /// There is nowhere to report that stderr is closed.
 fn say(message: &str) {
     let _ = anstream::stderr().lock().write_all(format!("{message}\n").as_bytes());

@@ -44,6 +44,8 @@ impl Layout {
             Some(name) if name.get_ref() != "content" => folder(existing(name)?),
             _ => folder(root.join("content")).filter(|prose| is_book || files(prose).any(|file| is_page(&file))),
         };
+        let templates = config.book.templates.as_ref().map(existing).transpose()?;
+        let templates = folder(templates.unwrap_or_else(|| root.join("templates"))).filter(|_| is_book);
         let mut results = config.build.results.0.iter().map(existing).collect::<Result<Vec<_>, _>>()?;
         if results.is_empty() {
             let usual = [prose.clone().unwrap_or_else(|| root.join("content")), root.join("content"), root.to_owned()];
@@ -52,7 +54,7 @@ impl Layout {
             results.push(usual.find(|folder| is_book || has_data(folder)).unwrap_or_else(|| root.to_owned()));
         }
         layout.stylesheets = config.output.html.additional_css.0.iter().map(|name| layout.path(name)).collect();
-        Ok(Self { results, prose, templates: folder(root.join("templates")).filter(|_| is_book), ..layout })
+        Ok(Self { results, prose, templates, ..layout })
     }
 
     /// A path that `book.toml` gives, with either kind of slash.
@@ -147,7 +149,7 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 /// A path under a folder, with `/` between its parts.
-pub(super) fn name_under(folder: &Path, path: &Path) -> String {
+pub fn name_under(folder: &Path, path: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).components();
     let names =
         parts.filter(|part| matches!(part, Component::Normal(_))).map(|part| part.as_os_str().to_string_lossy());

@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use crate::diagnostic::{Diagnostic, Place, shown};
 use crate::model::{ExperimentSettings, Gate, Name, Names, Recipe, Selection, SettingsFile, SiteSettings, wording};
 use crate::source::{self, Search};
-pub use layout::{Layout, resolve};
+pub use layout::{Layout, name_under, resolve};
 use schema::{BookTable, BuildTable, Config, OutputTable};
 
 pub const FILE_NAME: &str = "book.toml";

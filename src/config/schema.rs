@@ -26,6 +26,7 @@ pub struct BookTable {
     pub description: Option<String>,
     pub language: Option<Name>,
     pub src: Option<Name>,
+    pub templates: Option<Name>,
     pub order: Names,
 }
 

@@ -171,10 +171,14 @@ pub fn clean(output: &Path, on_wait: &dyn Fn()) -> Result<Published, Diagnostic>
     Ok(Published { removed, warnings: list.warning.into_iter().collect(), ..Published::default() })
 }
 
+pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(path).map_err(|error| Diagnostic::of_io("make the folder", path, &error))
+}
+
 /// Writes a file for the author to edit, unless something has its name. Says whether it did.
 pub fn create(path: &Path, text: &str) -> Result<bool, Diagnostic> {
     let failed = |error: io::Error| Diagnostic::of_io("write", path, &error);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    path.parent().map_or(Ok(()), create_folder)?;
     let mut file = match File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
         created => created.map_err(failed)?,

@@ -1,0 +1,180 @@
+//! The text of a new `book.toml`. It changes nothing as it stands, and each commented setting works once uncommented.
+
+use crate::analysis::{self, Study};
+use crate::cli::explain;
+use crate::cli::text::printable;
+use crate::cli::toml_text::{key, list, quoted};
+use crate::config::{Book, Layout, name_under};
+use crate::model::{Better, Comparison, Dimension, Experiment, Metric, number, stats, wording};
+
+/// Past this many experiments, the file would no longer be read.
+const MOST_EXPERIMENTS: usize = 20;
+const MOST_LEVELS: usize = 8;
+
+/// A commented setting, with the sentence that stands above it the first time.
+type Suggestion = (&'static str, String);
+
+/// What the file says of one experiment.
+#[derive(Default)]
+pub struct Sample {
+    id: String,
+    title: String,
+    contents: Vec<String>,
+    suggestions: Vec<Suggestion>,
+    /// The lines of a `[[check]]` after its experiment.
+    gate: Option<String>,
+}
+
+impl Sample {
+    pub fn of(experiment: &Experiment) -> Self {
+        let mut sample = Self { id: experiment.id.clone(), title: experiment.title.clone(), ..Self::default() };
+        let studies = analysis::analyse(experiment);
+        let Some(study) = studies.first() else { return sample };
+        let dataset = study.dataset;
+        let dimensions =
+            dataset.dimensions.iter().map(|own| format!("Dimension {}: {}", own.name, explain::levels(own)));
+        let metrics = wording::short_list(dataset.metrics.iter().map(|own| own.name.clone()), MOST_LEVELS);
+        sample.contents = dimensions.chain((!metrics.is_empty()).then(|| format!("Metrics: {metrics}"))).collect();
+        sample
+            .suggestions
+            .extend(study.treatments.first().into_iter().flat_map(|own| on_levels(&dataset.dimensions[*own])));
+        sample.suggestions.extend(on_metrics(study));
+        sample.gate = gate(study);
+        sample
+    }
+}
+
+fn on_levels(dimension: &Dimension) -> Vec<Suggestion> {
+    let names: Vec<String> = dimension.levels.iter().map(ToString::to_string).collect();
+    let (name, baseline) = (key(&dimension.name), analysis::baseline(dimension));
+    let first = || list(names.iter().take(MOST_LEVELS).map(String::as_str));
+    let mut suggestions = vec![
+        (
+            "The level that the others are compared against.",
+            format!("baseline = {{ {name} = {} }}", quoted(&names[baseline])),
+        ),
+        (
+            "What levels are called, and which come first.",
+            format!("labels.{name} = {{ {} = {} }}", key(&names[baseline]), quoted(dimension.level_label(baseline))),
+        ),
+        ("", format!("order.{name} = {}", first())),
+    ];
+    if names.len() <= MOST_LEVELS {
+        suggestions
+            .push(("Show only these levels. `except` leaves levels out.", format!("where.{name} = {}", first())));
+    }
+    suggestions
+}
+
+fn on_metrics(study: &Study) -> Vec<Suggestion> {
+    let dataset = study.dataset;
+    let headline = || study.headline.iter().map(|metric| (*metric, &dataset.metrics[*metric]));
+    let Some((first, leading)) = headline().next() else { return Vec::new() };
+    let mut suggestions = vec![(
+        "The metrics that the page leads with.",
+        format!("headline = {}", list(headline().map(|(_, own)| own.name.as_str()))),
+    )];
+    if dataset.rows.iter().filter_map(|row| row.cell(first)).any(|cell| cell.runs.len() > 1) {
+        suggestions.push(("Show the median of the runs in place of their mean.", "center = \"median\"".into()));
+        suggestions.push(("Leave out each cell's first run. The page then says so.", "warm-up = 1".into()));
+    }
+    if let Some((index, latency)) =
+        headline().find(|(_, own)| own.meaning.is_request_latency()).filter(|_| study.scaling.is_some())
+    {
+        let limit = amount(stats::median(&values(study, index)).unwrap_or(1.0), latency);
+        suggestions.push((
+            "Limits that a load must meet to count as capacity.",
+            format!("slo = {{ {} = {limit} }}", key(&latency.name)),
+        ));
+    }
+    let is_plain = leading.name.starts_with(char::is_alphabetic)
+        && leading.name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+    let formula = quoted(&if is_plain { format!("{} / 8", leading.name) } else { format!("{{{}}} / 8", leading.name) });
+    let derived = format!("derive.example = {{ formula = {formula}, label = \"Example\" }}");
+    suggestions.push(("A metric of your own. Add `unit` and `better` to have it compared.", derived));
+    suggestions
+}
+
+fn gate(study: &Study) -> Option<String> {
+    let has_direction = |own: &&Comparison| study.dataset.metrics[own.metric].better.is_some();
+    if let Some(comparison) = study.comparisons.iter().find(has_direction) {
+        let (metric, dimension) =
+            (&study.dataset.metrics[comparison.metric], &study.dataset.dimensions[comparison.dimension]);
+        let level = quoted(&dimension.levels[comparison.candidate].to_string());
+        return Some(format!(
+            "metric = {}\ncompare = {{ {} = {level} }}\nmax-regression = \"5%\"",
+            quoted(&metric.name),
+            key(&dimension.name)
+        ));
+    }
+    let index = *study.headline.first()?;
+    let (metric, (least, most)) = (&study.dataset.metrics[index], stats::extent(values(study, index))?);
+    let is_floor = metric.better == Some(Better::Higher);
+    let (bound, limit) =
+        if is_floor { ("at-least", least - least.abs() / 10.0) } else { ("at-most", most + most.abs() / 10.0) };
+    Some(format!("metric = {}\n{bound} = {}", quoted(&metric.name), amount(limit, metric)))
+}
+
+fn values(study: &Study, metric: usize) -> Vec<f64> {
+    study.dataset.rows.iter().filter_map(|row| row.value(metric)).collect()
+}
+
+/// A round limit in the metric's unit.
+fn amount(value: f64, metric: &Metric) -> String {
+    let round = number::exact(format!("{value:.1e}").parse().unwrap_or(value));
+    quoted(format!("{round} {}", metric.unit.as_deref().unwrap_or_default()).trim_end())
+}
+
+/// A `book.toml` would claim `content/` and `templates/`. Where those hold something else, these keys point away.
+pub fn moved_folders(layout: &Layout) -> Vec<(&'static str, &'static str)> {
+    let has_strangers = |name: &str| {
+        let entries = std::fs::read_dir(layout.root.join(name)).into_iter().flatten().flatten();
+        entries.into_iter().any(|entry| !layout.results.contains(&entry.path()))
+    };
+    let prose = (layout.prose.is_none() && has_strangers("content")).then_some(("src", "report-content"));
+    prose.into_iter().chain(has_strangers("templates").then_some(("templates", "report-templates"))).collect()
+}
+
+pub fn text(book: &Book, samples: &[Sample]) -> String {
+    let mut folders: String =
+        moved_folders(&book.layout).iter().map(|(key, folder)| format!("{key} = \"{folder}\"\n")).collect();
+    if !folders.starts_with("src") {
+        folders.insert_str(0, "# src = \"content\"\n");
+    }
+    let folder = book.layout.results.first().map(|results| name_under(&book.layout.root, results)).unwrap_or_default();
+    let results = match (samples.is_empty(), folder.as_str()) {
+        (true, _) => "# results = \".\"".to_owned(),
+        (false, "") => "results = \".\"".to_owned(),
+        (false, folder) => format!("results = {}", quoted(folder)),
+    };
+    let mut text =
+        format!(include_str!("book.toml.in"), title = quoted(&book.title()), folders = folders, results = results,);
+    let mut explained = Vec::new();
+    for sample in samples.iter().take(MOST_EXPERIMENTS) {
+        text += &table(sample, &mut explained);
+    }
+    if let Some(rest) = samples.get(MOST_EXPERIMENTS..).filter(|rest| !rest.is_empty()) {
+        text += &format!("\n# `reportgen explain` lists the other {}.\n", number::counted(rest.len(), "experiment"));
+    }
+    if let Some((id, gate)) = samples.iter().find_map(|sample| Some((&sample.id, sample.gate.as_ref()?))) {
+        let lines = format!("[[check]]\nexperiment = {}\n{gate}", quoted(id));
+        text += &format!(
+            "\n# A gate for CI: `reportgen check` exits with 1 when it does not hold.\n# {}\n",
+            lines.replace('\n', "\n# ")
+        );
+    }
+    text
+}
+
+fn table(sample: &Sample, explained: &mut Vec<&'static str>) -> String {
+    let contents: String = sample.contents.iter().map(|line| format!("# {}\n", printable(line))).collect();
+    let mut text = format!("\n{contents}[experiment.{}]\ntitle = {}\n", key(&sample.id), quoted(&sample.title));
+    for (purpose, setting) in &sample.suggestions {
+        if !purpose.is_empty() && !explained.contains(purpose) {
+            explained.push(purpose);
+            text += &format!("\n# {purpose}\n");
+        }
+        text += &format!("# {setting}\n");
+    }
+    text
+}

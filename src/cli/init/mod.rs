@@ -1,0 +1,72 @@
+//! `reportgen init`: a `book.toml` that fits the results, and a workflow for GitHub Pages.
+
+mod manifest;
+
+use std::path::Path;
+
+use super::arguments::Strictness;
+use super::{terminal, toml_text};
+use crate::config::{self, Book, name_under};
+use crate::diagnostic::{Diagnostic, shown};
+use crate::pipeline::{Log, Results};
+use crate::publish;
+
+const WORKFLOW: &str = include_str!("pages.yml");
+const WORKFLOW_PATH: &str = ".github/workflows/pages.yml";
+
+pub fn init(path: &Path, github_pages: bool) -> Result<(), Diagnostic> {
+    let real = config::resolve(path);
+    let root = real.parent().filter(|_| real.is_file()).unwrap_or(&real);
+    let manifest = root.join(config::FILE_NAME);
+    if manifest.symlink_metadata().is_ok() {
+        announce(&manifest, false);
+    } else {
+        publish::create_folder(root)?;
+        let book = Book::open(path)?;
+        let text = super::logged(Strictness::default(), |log| draft(&book, log))?;
+        for (_, folder) in manifest::moved_folders(&book.layout) {
+            publish::create(&root.join(folder).join(".gitkeep"), "")?;
+        }
+        announce(&manifest, publish::create(&manifest, &text)?);
+    }
+    if github_pages { write_workflow(root) } else { Ok(()) }
+}
+
+/// A book may be started before its first result.
+fn draft(book: &Book, log: &Log) -> Result<String, Diagnostic> {
+    let samples = match Results::read(book, log) {
+        Ok(results) => results.each(|experiment| manifest::Sample::of(&experiment))?,
+        Err(nothing) => {
+            log.warn([nothing]);
+            Vec::new()
+        }
+    };
+    Ok(manifest::text(book, &samples))
+}
+
+/// GitHub reads workflows only at the top of a repository, and the book may lie deeper.
+fn write_workflow(book: &Path) -> Result<(), Diagnostic> {
+    let repository = book.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(book);
+    let folder = format!("./{}", name_under(repository, book));
+    let path = repository.join(WORKFLOW_PATH);
+    let is_new = publish::create(
+        &path,
+        &WORKFLOW.replace("BOOK: \".\"", &format!("BOOK: {}", toml_text::quoted(folder.trim_end_matches('/')))),
+    )?;
+    announce(&path, is_new);
+    if is_new {
+        terminal::status(
+            "Next",
+            "set Pages to deploy from GitHub Actions, and set the variable REPORTGEN_GIT; the workflow's first lines say how",
+        );
+    }
+    Ok(())
+}
+
+fn announce(path: &Path, is_new: bool) {
+    if is_new {
+        terminal::status("Wrote", &shown(path));
+    } else {
+        terminal::status("Kept", &format!("{}, which already exists", shown(path)));
+    }
+}

@@ -1,0 +1,100 @@
+//! `reportgen serve`: a preview that follows the files. The site stays in memory, so no request reaches the disk.
+
+mod http;
+mod watch;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::thread;
+
+use rustc_hash::FxHashMap;
+
+use super::{progress, terminal};
+use crate::config::{Book, Extras};
+use crate::diagnostic::Diagnostic;
+use crate::model::{OutputFile, SiteSettings, number};
+use crate::pipeline::{Log, Results};
+use watch::Watch;
+
+type Files = FxHashMap<String, Vec<u8>>;
+
+/// What the server shows.
+#[derive(Clone, Default, PartialEq)]
+struct Preview {
+    /// Of the last build that succeeded.
+    files: Arc<Files>,
+    /// Why the latest build failed.
+    error: Option<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// Counts the changes. A page reloads when this is no longer its own.
+    version: u64,
+}
+
+pub fn serve(path: &Path, port: u16, opens_browser: bool) -> Result<(), Diagnostic> {
+    // A mistake in book.toml can be mended while the server runs, and a wrong path cannot.
+    if !path.exists() {
+        Book::open(path)?;
+    }
+    let (server, url) = listen(port)?;
+    let mut watch = Watch::new(path)?;
+    let shared = Arc::new(RwLock::new(Preview::default()));
+    refresh(path, &mut watch, &shared);
+    let served = Arc::clone(&shared);
+    thread::spawn(move || http::answer_all(&server, &served));
+    terminal::print(&format!("Serving {url}\n"))?;
+    if opens_browser && let Err(error) = open::that_detached(&url) {
+        terminal::warning(&Diagnostic::new(format!("cannot start a browser: {error}")).remedy(format!("open {url}")));
+    }
+    while watch.wait() {
+        refresh(path, &mut watch, &shared);
+    }
+    Ok(())
+}
+
+fn listen(port: u16) -> Result<(tiny_http::Server, String), Diagnostic> {
+    let failed = |error: &dyn std::fmt::Display| {
+        Diagnostic::new(format!("cannot listen on 127.0.0.1:{port}: {error}"))
+            .remedy("choose another port with --port; 0 takes any free one")
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| failed(&error))?;
+    let address = listener.local_addr().map_err(|error| failed(&error))?;
+    let server = tiny_http::Server::from_listener(listener, None).map_err(|error| failed(&error))?;
+    Ok((server, format!("http://{address}/")))
+}
+
+/// Says nothing when nothing changed. Otherwise a log that is written among the results would set off builds for ever.
+fn refresh(path: &Path, watch: &mut Watch, shared: &RwLock<Preview>) {
+    let (built, warnings) = progress::during(|listener| {
+        let log = Log::new(listener);
+        // Watching starts before reading, so that no change falls between the two.
+        let built = Book::open(path).inspect(|book| watch.follow(&book.layout)).and_then(|book| build(&book, &log));
+        (built, log.take_warnings())
+    });
+    let old = shared.read().unwrap_or_else(PoisonError::into_inner).clone();
+    let mut new = match built {
+        Ok(files) => Preview { files: Arc::new(files), error: None, warnings, version: old.version },
+        Err(error) => Preview { error: Some(error), warnings, ..old.clone() },
+    };
+    if new == old {
+        return;
+    }
+    new.version += 1;
+    shared.write().unwrap_or_else(PoisonError::into_inner).clone_from(&new);
+    new.warnings.iter().for_each(terminal::warning);
+    match &new.error {
+        Some(error) => terminal::error(error),
+        None => terminal::status("Built", &number::counted(new.files.len(), "file")),
+    }
+}
+
+fn build(book: &Book, log: &Log) -> Result<Files, Diagnostic> {
+    let results = Results::read(book, log)?;
+    let settings = SiteSettings { site_url: Some("/".into()), ..book.site_settings(Extras::default())? };
+    let files = Mutex::new(Files::default());
+    results.render(&settings, &|_| {}, &|OutputFile { path, bytes }| {
+        files.lock().unwrap_or_else(PoisonError::into_inner).insert(path, bytes);
+        Ok(())
+    })?;
+    Ok(files.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
