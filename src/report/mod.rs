@@ -1,35 +1,66 @@
 //! Decides what to show: findings, tables and figures.
 
+mod authored;
+mod figures;
+mod findings;
+mod frame;
+mod join;
+mod plan;
 pub mod prose;
+mod setup;
+mod tables;
+mod words;
+
+use rustc_hash::FxHashSet;
+
+pub use authored::{figure, table};
+pub use join::join;
 
 use crate::analysis::{self, Study, audit};
-use crate::model::{Exhibit, Experiment, Figure, Page, Table, View};
+use crate::model::{Exhibit, Experiment, NamedNumber, Page, Tone, number};
 
 /// Analyses an experiment and plans its page.
 pub fn page(experiment: Experiment) -> Page {
     let studies = analysis::analyse(&experiment);
-    let page = Page {
+    let (lead, sections) = plan::plan(&studies);
+    let unread = || vec!["These results hold no table of measurements. Their fields are listed below.".to_owned()];
+    let mut page = Page {
+        setup: studies.first().map(setup::setup).unwrap_or_default(),
+        findings: studies.first().map_or_else(unread, findings::findings),
         notes: audit::notes(&experiment, &studies),
         verified: audit::verified(&studies),
         capacity: studies.iter().flat_map(Study::capacities).collect(),
-        lead: studies
-            .first()
-            .filter(|study| !study.headline.is_empty())
-            .map(|_| Exhibit::Figure(Figure { id: "main".into(), ..Figure::default() })),
+        numbers: studies.iter().flat_map(geometric_means).collect(),
         comparisons: studies.into_iter().flat_map(|study| study.comparisons).collect(),
-        ..Page::default()
+        lead,
+        sections,
+        experiment: Experiment::default(),
     };
+    mark_doubted_cells(&mut page);
     Page { experiment, ..page }
 }
 
-pub fn figure(_: &Experiment, view: &View) -> Result<Figure, String> {
-    Ok(Figure { id: view.id.clone(), ..Figure::default() })
+/// Named `experiment/dataset/metric/dimension/candidate`, and turned as the page shows them.
+fn geometric_means<'a>(study: &'a Study) -> impl Iterator<Item = NamedNumber> + 'a {
+    study.comparisons.iter().map(|own| {
+        let (dataset, dimension) = (study.dataset, &study.dataset.dimensions[own.dimension]);
+        let (id, metric, level) =
+            (&study.experiment.id, &dataset.metrics[own.metric], &dimension.levels[own.candidate]);
+        NamedNumber {
+            name: format!("{id}/{}/{}/{}/{level}", dataset.name, metric.name, dimension.name),
+            text: number::ratio(analysis::speedup(own.geomean, metric.better)),
+        }
+    })
 }
 
-pub fn table(_: &Experiment, view: &View) -> Result<Table, String> {
-    Ok(Table { id: view.id.clone(), ..Table::default() })
-}
-
-pub fn join(_: &[(&Experiment, usize)]) -> Result<Experiment, String> {
-    Err("experiments cannot be joined yet".into())
+fn mark_doubted_cells(page: &mut Page) {
+    let warnings = page.notes.iter().filter(|note| note.is_warning());
+    let doubted: FxHashSet<&String> = warnings.flat_map(|note| &note.sources).collect();
+    for exhibit in page.lead.iter_mut().chain(page.sections.iter_mut().flat_map(|section| &mut section.exhibits)) {
+        let Exhibit::Table(table) = exhibit else { continue };
+        let cells = table.rows.iter_mut().flatten().filter(|cell| cell.tone == Tone::Plain);
+        cells
+            .filter(|cell| cell.sources.iter().any(|own| doubted.contains(own)))
+            .for_each(|cell| cell.tone = Tone::Doubtful);
+    }
 }

@@ -1,0 +1,111 @@
+//! Scales, ranges and limits.
+
+use crate::analysis::{error_bar, limit_on};
+use crate::model::unit::DisplayUnit;
+use crate::model::{Axis, Limit, Metric, Scale, Statistic, stats};
+use crate::report::frame::{Frame, evenly};
+use crate::report::words;
+
+const LOG_SPAN: f64 = 16.0;
+/// Panels whose greatest values differ by more than this would flatten each other on one range.
+const SHARED_SPAN: f64 = 5.0;
+
+/// Logarithmic where all values are positive and span 16× or more.
+pub fn scale_of(values: impl IntoIterator<Item = f64>) -> Scale {
+    match stats::extent(values) {
+        Some((least, most)) if least > 0.0 && most / least >= LOG_SPAN => Scale::Log,
+        _ => Scale::Linear,
+    }
+}
+
+/// The axis of one metric in one panel, with the unit of its coordinates.
+pub struct ValueAxis {
+    pub axis: Axis,
+    pub unit: DisplayUnit,
+}
+
+impl ValueAxis {
+    /// The panels of a metric share their range where that leaves each of them readable.
+    pub fn of(frame: &Frame, metric: usize, rows: &[usize]) -> Self {
+        let values = |rows: &[usize]| -> Vec<f64> {
+            rows.iter().filter_map(|row| frame.dataset.rows[*row].value(metric)).collect()
+        };
+        let top = |rows: &Vec<usize>| values(rows).into_iter().map(f64::abs).reduce(f64::max);
+        let tops = stats::extent(frame.groups(&frame.facets).iter().filter_map(top));
+        let is_shared = rows.len() < frame.rows.len() && tops.is_some_and(|(low, high)| high <= low * SHARED_SPAN);
+        let spanned = if is_shared { &frame.rows } else { rows };
+
+        let own = &frame.dataset.metrics[metric];
+        let unit = DisplayUnit::choose(own.unit.as_deref(), values(spanned));
+        let scale = scale_of(values(spanned));
+        let cells = spanned.iter().filter_map(|row| frame.dataset.rows[*row].sound_cell(metric));
+        let ends = cells.flat_map(|cell| error_bar(cell).map_or([cell.value; 2], |(_, bar)| bar.into()));
+        let drawable = ends.filter(|end| scale != Scale::Log || *end > 0.0).map(|end| unit.scale(end));
+        let covers = is_shared.then(|| stats::extent(drawable)).flatten();
+        Self { axis: Axis { label: unit.heading(&own.label), scale, covers }, unit }
+    }
+
+    pub fn is_log(&self) -> bool {
+        self.axis.scale == Scale::Log
+    }
+}
+
+/// The SLO's limits on a metric or a distribution.
+pub fn limits(frame: &Frame, metric: &Metric, unit: &DisplayUnit) -> Vec<Limit> {
+    let is_spread = matches!(metric.stat, Some(Statistic::Std | Statistic::Sum));
+    let limits = frame.study.experiment.slo.iter().filter_map(|limit| {
+        let applies = !is_spread && limit.stat.zip(metric.stat).is_none_or(|(limited, own)| limited == own);
+        let value = limit_on(metric, limit).filter(|value| applies && *value > 0.0)?;
+        let label = format!("SLO {}", words::round_quantity(value, metric.unit.as_deref()));
+        Some(Limit { value: unit.scale(value), label })
+    });
+    limits.collect()
+}
+
+/// The axis under a curve. Levels that are not numbers, such as timestamps, stand evenly in their order.
+pub struct SweepAxis<'a> {
+    frame: &'a Frame<'a>,
+    pub dimension: usize,
+    pub is_numeric: bool,
+}
+
+impl<'a> SweepAxis<'a> {
+    pub fn of(frame: &'a Frame) -> Option<Self> {
+        let dimension = *frame.x.first()?;
+        let set = frame.dataset.dimensions[dimension].levels.iter().filter(|level| !level.is_unset());
+        let is_numeric = set.map(|level| level.as_number().unwrap_or(f64::NAN)).is_sorted_by(|a, b| a < b);
+        let has_number = frame.dataset.dimensions[dimension].levels.iter().any(|level| level.as_number().is_some());
+        Some(Self { frame, dimension, is_numeric: is_numeric && has_number })
+    }
+
+    pub fn level(&self, row: usize) -> usize {
+        self.frame.dataset.rows[row].key[self.dimension]
+    }
+
+    /// None for a row that does not give the setting.
+    pub fn position(&self, level: usize) -> Option<f64> {
+        let own = &self.frame.dataset.dimensions[self.dimension].levels[level];
+        if self.is_numeric { own.as_number() } else { (!own.is_unset()).then_some(level as f64) }
+    }
+
+    /// Ticks stand at the measured levels, unless there are so many that round numbers serve better.
+    pub fn axis(&self, levels: &[usize]) -> Axis {
+        const MANY: usize = 24;
+        const MOST_TICKS: usize = 400;
+        let dimension = &self.frame.dataset.dimensions[self.dimension];
+        let position = |index: usize| self.position(*levels.get(index)?).filter(|_| self.is_numeric);
+        let spread = position(0).zip(position(levels.len() / 2)).zip(position(levels.len().saturating_sub(1)));
+        let round = spread.filter(|_| levels.len() > MANY).and_then(|((first, middle), last)| match last {
+            _ if !last.is_finite() => None,
+            _ if middle < last / 5.0 && scale_of([first, last]) == Scale::Log => Some(Scale::Log),
+            _ => (first <= last / 4.0).then_some(Scale::Linear),
+        });
+        let tick = |level: usize| Some((self.position(level)?, dimension.level_label(level).to_owned()));
+        let measured = || Scale::Levels(evenly(levels.to_vec(), MOST_TICKS).into_iter().filter_map(tick).collect());
+        Axis { label: dimension.heading(), scale: round.unwrap_or_else(measured), covers: None }
+    }
+}
+
+pub fn categories(labels: Vec<String>) -> Axis {
+    Axis { scale: Scale::Categories(labels), ..Axis::default() }
+}

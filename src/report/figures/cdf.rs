@@ -1,0 +1,167 @@
+//! Cumulative distributions of the values within runs.
+
+use super::axis;
+use super::legend::Legend;
+use super::marks;
+use crate::analysis::{Study, limit_on};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::{list, span};
+use crate::model::{Axis, Distribution, Figure, FigureKind, Level, Marks, Panel, Point, Scale, Series, number, stats};
+use crate::report::frame::{Frame, MOST_PANELS, MOST_SERIES};
+use crate::report::words;
+
+/// Fewer values than this have no shape to show.
+const LEAST_VALUES: usize = 8;
+const STEPS: usize = 100;
+
+/// The distributions worth a figure: those that the SLO limits, then those of the headline quantities.
+pub fn notable_distributions(study: &Study) -> Vec<usize> {
+    let dataset = study.dataset;
+    let standing = |index: usize| {
+        let own = &dataset.distributions[index];
+        let is_limited = study.experiment.slo.iter().any(|limit| limit_on(own, limit).is_some());
+        let place = study.headline.iter().position(|metric| dataset.metrics[*metric].quantity == own.quantity);
+        let has_shape =
+            |own: &Distribution| own.values.len() >= LEAST_VALUES && own.values.first() != own.values.last();
+        let drawable = dataset.rows.iter().filter_map(|row| row.distribution(index)).any(has_shape);
+        (drawable && (is_limited || place.is_some() || own.better.is_some())).then_some((
+            !is_limited,
+            place.is_none(),
+            place,
+        ))
+    };
+    let mut notable: Vec<_> =
+        (0..dataset.distributions.len()).filter_map(|index| Some((standing(index)?, index))).collect();
+    notable.sort_unstable();
+    notable.into_iter().map(|(_, index)| index).take(2).collect()
+}
+
+pub fn cdf(frame: &Frame, distributions: &[usize]) -> Option<Figure> {
+    let dataset = frame.dataset;
+    let frame = &arranged(frame, distributions);
+    let (legend, facets) = (Legend::of(frame), frame.groups(&frame.facets));
+    let mut sheet = super::keyed_sheet(frame, &["quantity", "unit", "share", "value"]);
+    let mut panels = Vec::new();
+    for index in distributions.iter().copied() {
+        let own = &dataset.distributions[index];
+        let curve = |row: usize| dataset.rows[row].distribution(index).map(steps).unwrap_or_default();
+        let ends = || {
+            frame
+                .rows
+                .iter()
+                .filter_map(|row| dataset.rows[*row].distribution(index))
+                .flat_map(|d| [d.values.first(), d.values.last()])
+                .flatten()
+                .copied()
+        };
+        let (unit, scale) = (DisplayUnit::choose(own.unit.as_deref(), ends()), axis::scale_of(ends()));
+        let x =
+            Axis { label: unit.heading(&own.label), scale, covers: stats::extent(ends().map(|end| unit.scale(end))) };
+        let names = [Level::from(own.name.as_str()), own.unit.as_deref().map(Level::from).unwrap_or_default()];
+        for rows in facets.iter().filter(|rows| rows.iter().any(|row| dataset.rows[*row].distribution(index).is_some()))
+        {
+            let mut series = Vec::new();
+            for (entry, row) in legend.split(rows).into_iter().map(|(entry, rows)| (entry, rows[0])) {
+                let steps = curve(row);
+                let stored = |(value, share): &(f64, f64)| {
+                    super::keyed_row(frame, row, names.iter().cloned().chain([(*share).into(), (*value).into()]))
+                };
+                sheet.rows.extend(steps.iter().map(stored));
+                series.push(Series { entry, points: points(frame, row, &steps, &unit) });
+            }
+            let y = Axis { label: "Share at or below".into(), scale: Scale::Share, covers: None };
+            let (title, limits) = (marks::panel_title(frame, rows), axis::limits(frame, own, &unit));
+            panels.push(Panel { title, x: x.clone(), y, marks: Marks::Cdf(series), limits });
+        }
+    }
+    let nouns = list(distributions.iter().map(|index| dataset.distributions[*index].noun()));
+    let title = format!("distribution of {nouns}{}", words::by(dataset, &frame.varying()));
+    let figure =
+        super::assemble(frame, FigureKind::Cdf, &title, vec![explain(frame, distributions)], legend.chart(panels))?;
+    let medians = distributions.iter().filter_map(|index| median_range(frame, *index));
+    Some(Figure {
+        alt: words::sentences([figure.alt].into_iter().chain(medians)),
+        metrics: distributions.iter().map(|index| dataset.distributions[*index].name.clone()).collect(),
+        data: sheet,
+        ..figure
+    })
+}
+
+/// Every row is a curve: in one panel where they fit, else a few panels of one treatment's or sweep's levels.
+fn arranged<'a>(frame: &Frame<'a>, distributions: &[usize]) -> Frame<'a> {
+    let mut frame = Frame { x: Vec::new(), ..frame.clone() };
+    let rows = &frame.dataset.rows;
+    frame.rows.retain(|row| distributions.iter().any(|index| rows[*row].distribution(*index).is_some()));
+    let free: Vec<usize> = frame.varying().into_iter().filter(|d| !frame.facets.contains(d)).collect();
+    if frame.series.is_empty() {
+        let preferred =
+            frame.study.treatments.iter().copied().chain(frame.study.sweeps.iter().map(|own| own.dimension));
+        let first = preferred.chain(free.iter().copied()).find(|d| free.contains(d));
+        frame.series = if frame.count(&free) <= MOST_SERIES / 2 { free.clone() } else { Vec::from_iter(first) };
+    }
+    let rest: Vec<usize> = free.into_iter().filter(|d| !frame.series.contains(d)).collect();
+    frame.facets.extend(rest);
+    let (series, facets) = (frame.series.clone(), frame.facets.clone());
+    let most = if distributions.len() > 1 { 2 } else { 3 }.min(MOST_PANELS / distributions.len().max(1));
+    let mut frame = frame.keeping(&series, MOST_SERIES);
+    let (mut all, capacities) = (frame.groups(&facets), capacity_rows(frame.study));
+    let count = all.len();
+    all.retain(|rows| rows.iter().any(|row| capacities.contains(row)));
+    if count > most && all.len() >= most {
+        frame.omit(
+            all.split_off(all.len() - most),
+            &format!("the {most} at which a series reaches its capacity,"),
+            count,
+            &facets,
+        );
+    }
+    frame.keeping(&facets, most)
+}
+
+fn capacity_rows(study: &Study) -> Vec<usize> {
+    study.scaling.iter().flat_map(|scaling| &scaling.curves).filter_map(|curve| curve.capacity(0)).collect()
+}
+
+/// Values with the share at or below each. Few samples make a staircase; many are read at each percent and in the tail.
+fn steps(distribution: &Distribution) -> Vec<(f64, f64)> {
+    let (values, count) = (&distribution.values, distribution.values.len());
+    if distribution.is_curve() && count <= 2 * STEPS {
+        return values.iter().copied().zip(distribution.shares.iter().copied()).collect();
+    }
+    if count <= STEPS / 2 {
+        let riser = |(rank, value): (usize, &f64)| [rank, rank + 1].map(|below| (*value, below as f64 / count as f64));
+        return values.iter().enumerate().flat_map(riser).collect();
+    }
+    let shares = (0..STEPS).map(|step| step as f64 / STEPS as f64).chain([0.995, 0.999, 1.0]);
+    shares.filter_map(|share| Some((distribution.quantile(share)?, share))).collect()
+}
+
+/// The points nearest a few round percentiles carry the tooltips.
+fn points(frame: &Frame, row: usize, steps: &[(f64, f64)], unit: &DisplayUnit) -> Vec<Point> {
+    let mut marked = [0.5, 0.9, 0.99].into_iter().peekable();
+    let point = |(value, share): &(f64, f64)| {
+        let is_marked = std::iter::from_fn(|| marked.next_if(|mark| *share >= mark - 1e-9)).count() > 0;
+        let text = || format!("{} at or below {}", number::percent(*share), unit.quantity(*value));
+        let tooltip = if is_marked { marks::tooltip(frame, row, &text()) } else { String::new() };
+        Point { position: unit.scale(*value), value: Some(*share), tooltip, ..Point::default() }
+    };
+    steps.iter().map(point).collect()
+}
+
+fn explain(frame: &Frame, distributions: &[usize]) -> String {
+    let rows = || frame.rows.iter().map(|row| &frame.dataset.rows[*row]);
+    let drawn = || rows().flat_map(|row| distributions.iter().filter_map(|index| row.distribution(*index)));
+    let counts = stats::extent(drawn().filter(|own| !own.is_curve()).map(|own| own.values.len() as f64));
+    match counts.map(|ends| <[f64; 2]>::from(ends).map(|end| number::count(end as usize))) {
+        Some([least, most]) => format!("Each curve holds the {} single values of one row.", span(&least, &most)),
+        None => "Each curve joins the quantiles that the file stores.".into(),
+    }
+}
+
+fn median_range(frame: &Frame, index: usize) -> Option<String> {
+    let own = &frame.dataset.distributions[index];
+    let (low, high) =
+        stats::extent(frame.rows.iter().filter_map(|row| frame.dataset.rows[*row].distribution(index)?.quantile(0.5)))?;
+    let unit = DisplayUnit::choose(own.unit.as_deref(), [low, high]);
+    Some(format!("The median {} is {}.", own.noun(), unit.after(&span(&unit.number(low), &unit.number(high)))))
+}

@@ -1,0 +1,160 @@
+//! Ratios with their intervals.
+
+use super::{axis, marks};
+use crate::analysis::{Outcome, Pattern, groups, speedup};
+use crate::model::wording::upper_first;
+use crate::model::{
+    Axis, Chart, ComparedCell, Comparison, Figure, FigureKind, Level, Marks, Metric, Panel, Point, PointShape, Scale,
+    Series, Sheet, number, stats,
+};
+use crate::report::frame::{Frame, MOST_PANELS};
+use crate::report::words;
+
+const MOST_ROWS: usize = 24;
+
+/// A panel for each comparison, or for each metric where every comparison is of one case.
+pub fn forest(frame: &Frame, comparisons: &[&Comparison]) -> Option<Figure> {
+    let dataset = frame.dataset;
+    let is_one_case = |own: &Comparison| frame.varying().iter().all(|d| *d == own.dimension);
+    let mut sets: Vec<&[&Comparison]> =
+        comparisons.chunk_by(|a, b| is_one_case(a) && (a.metric, a.dimension) == (b.metric, b.dimension)).collect();
+    let mut reading = Vec::new();
+    if sets.len() > MOST_PANELS {
+        reading.push(format!("Shown: {MOST_PANELS} of {} comparisons; the tables have all.", sets.len()));
+        sets.truncate(MOST_PANELS);
+    }
+    if sets.iter().any(|set| set.iter().map(|own| own.cells.len()).sum::<usize>() > MOST_ROWS) {
+        reading.push(format!("A panel shows its first {MOST_ROWS} rows; the tables have all."));
+    }
+    let shown: Vec<&Comparison> = sets.iter().flat_map(|set| set.iter().copied()).collect();
+    let mut metrics: Vec<usize> = shown.iter().map(|own| own.metric).collect();
+    metrics.dedup();
+    let mut panels: Vec<Panel> =
+        sets.iter().map(|set| panel(frame, set, is_one_case(set[0]), metrics.len() > 1)).collect();
+    if metrics.len() == 1 {
+        share_range(&mut panels);
+    }
+
+    let first = shown.first()?;
+    reading.insert(0, explain(frame, &shown));
+    let is_uniform = metrics
+        .iter()
+        .all(|m| words::gain_name(&dataset.metrics[*m]) == words::gain_name(&dataset.metrics[first.metric]));
+    let gain = if is_uniform { words::gain_name(&dataset.metrics[first.metric]) } else { "change" };
+    let title = format!("{gain} in {} against the baseline", words::metric_nouns(dataset, &metrics));
+    let frame = &Frame { series: vec![first.dimension], ..frame.with_metrics(&metrics) };
+    let figure = super::assemble(frame, FigureKind::Forest, &title, reading, Chart { panels, ..Chart::default() })?;
+    let ranges = shown.iter().take(MOST_PANELS).map(|own| {
+        let Outcome { least, most, .. } = frame.study.outcome(own);
+        format!(
+            "{}, {}: {}.",
+            pair_name(frame, own),
+            dataset.metrics[own.metric].noun(),
+            words::ratio_span(least, most)
+        )
+    });
+    Some(Figure { alt: words::sentences([figure.alt].into_iter().chain(ranges)), data: sheet(frame, &shown), ..figure })
+}
+
+fn explain(frame: &Frame, shown: &[&Comparison]) -> String {
+    let cells = || shown.iter().flat_map(|own| own.cells.iter().map(|cell| (own.metric, cell)));
+    let sides = cells().flat_map(|(metric, cell)| {
+        [cell.baseline_row, cell.candidate_row].map(|row| frame.dataset.rows[row].cell(metric))
+    });
+    let direction = match shown.iter().all(|own| frame.dataset.metrics[own.metric].better.is_some()) {
+        true => "Right of 1× is better than the baseline.",
+        false => "Right of 1× is better than the baseline, or higher where no direction is known.",
+    };
+    match words::run_counts(sides.flatten()).filter(|_| cells().any(|(_, cell)| cell.test.is_some())) {
+        Some(runs) => format!(
+            "{direction} Lines are unadjusted 95% intervals from {runs} a side; \
+             filled marks are significant after Holm's correction."
+        ),
+        None => format!("{direction} The files allow no interval or test."),
+    }
+}
+
+fn pair_name(frame: &Frame, comparison: &Comparison) -> String {
+    let dimension = &frame.dataset.dimensions[comparison.dimension];
+    format!("{} against {}", dimension.level_phrase(comparison.candidate), dimension.level_value(comparison.baseline))
+}
+
+fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bool) -> Panel {
+    let (dataset, first) = (frame.dataset, set[0]);
+    let metric = &dataset.metrics[first.metric];
+    let cells: Vec<&ComparedCell> = set.iter().flat_map(|own| &own.cells).take(MOST_ROWS).collect();
+    let differs = |d: &usize| groups(dataset, cells.iter().map(|cell| cell.candidate_row), &[*d]).len() > 1;
+    let named: Vec<usize> = match is_one_case {
+        true => vec![first.dimension],
+        false => {
+            frame.varying().into_iter().filter(|d| *d != first.dimension && (cells.len() == 1 || differs(d))).collect()
+        }
+    };
+    let mut labels: Vec<String> = cells.iter().map(|cell| marks::category(frame, cell.candidate_row, &named)).collect();
+    let mut points: Vec<Point> = cells.iter().enumerate().map(|(at, cell)| point(frame, metric, cell, at)).collect();
+    let outcome = frame.study.outcome(first);
+    if first.cells.len() > 1 && outcome.pattern != Pattern::Flips {
+        let text = number::ratio(outcome.geomean);
+        points.push(Point {
+            position: labels.len() as f64,
+            value: Some(outcome.geomean),
+            tooltip: format!("Geometric mean of {}: {text}", number::counted(first.cells.len(), "case")),
+            label: Some(text),
+            shape: PointShape::Summary,
+            ..Point::default()
+        });
+        labels.push("Geometric mean".into());
+    }
+    let title = match is_one_case {
+        true => format!("against {}", dataset.dimensions[first.dimension].level_phrase(first.baseline)),
+        false => pair_name(frame, first),
+    };
+    Panel {
+        title: Some(if names_metric || is_one_case { format!("{}, {title}", metric.label) } else { title }),
+        x: Axis { label: upper_first(words::gain_name(metric)), scale: Scale::Ratio, covers: None },
+        y: axis::categories(labels),
+        marks: Marks::Forest(vec![Series { entry: None, points }]),
+        limits: Vec::new(),
+    }
+}
+
+fn point(frame: &Frame, metric: &Metric, cell: &ComparedCell, position: usize) -> Point {
+    let gain = speedup(cell.ratio, metric.better);
+    let range = cell.test.and_then(|test| stats::extent([test.low, test.high].map(|end| speedup(end, metric.better))));
+    let interval = range.map(|(low, high)| format!(" ({})", words::ratio_span(low, high))).unwrap_or_default();
+    let text = format!("{}{interval}, {}", number::ratio(gain), cell.verdict.word());
+    Point {
+        position: position as f64,
+        value: Some(gain),
+        range,
+        label: Some(number::ratio(gain)),
+        tooltip: marks::tooltip(frame, cell.candidate_row, &text),
+        shape: if cell.verdict.is_significant() { PointShape::Filled } else { PointShape::Hollow },
+        ..Point::default()
+    }
+}
+
+fn share_range(panels: &mut [Panel]) {
+    let series =
+        panels.iter().flat_map(|panel| if let Marks::Forest(series) = &panel.marks { series.as_slice() } else { &[] });
+    let points = series.flat_map(|series| &series.points);
+    let covers =
+        stats::extent(points.flat_map(|point| point.range.or(point.value.map(|v| (v, v)))).flat_map(<[f64; 2]>::from));
+    panels.iter_mut().for_each(|panel| panel.x.covers = covers);
+}
+
+fn sheet(frame: &Frame, shown: &[&Comparison]) -> Sheet {
+    let columns = ["metric", "baseline", "ratio", "low", "high", "p", "p_holm", "verdict"];
+    let mut sheet = super::keyed_sheet(frame, &columns);
+    for (comparison, cell) in shown.iter().flat_map(|own| own.cells.iter().map(move |cell| (own, cell))) {
+        let names = [
+            Level::from(frame.dataset.metrics[comparison.metric].name.as_str()),
+            frame.dataset.dimensions[comparison.dimension].levels[comparison.baseline].clone(),
+            Level::from(cell.ratio),
+        ];
+        let test = cell.test.map_or([None; 4], |test| [test.low, test.high, test.p, test.p_holm].map(Some));
+        let values = names.into_iter().chain(test.map(Level::from)).chain([cell.verdict.word().into()]);
+        sheet.rows.push(super::keyed_row(frame, cell.candidate_row, values));
+    }
+    sheet
+}

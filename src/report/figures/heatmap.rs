@@ -1,0 +1,132 @@
+//! Grids of shaded values: a metric over two dimensions, or the share of requests within the SLO.
+
+use super::{axis, marks};
+use crate::analysis::{Slo, groups};
+use crate::model::{Axis, Chart, Figure, FigureKind, Level, Marks, Panel, Row, Scale, Tile, stats};
+use crate::report::frame::{Frame, MOST_PANELS};
+use crate::report::words;
+
+const MOST_COLUMNS: usize = 14;
+const MOST_ROWS: usize = 30;
+
+/// Columns are the frame's x, and rows its series.
+pub fn heatmap(frame: &Frame) -> Option<Figure> {
+    let (dataset, metric) = (frame.dataset, *frame.metrics.first()?);
+    let frame = &fitting(&frame.with_metrics(&[metric]));
+    let (unit, (least, most)) = (frame.unit(metric), stats::extent(frame.values(metric))?);
+    let is_log = axis::scale_of([least, most]) == Scale::Log;
+    let shade = |value: f64| match is_log {
+        true => (value.ln() - least.ln()) / (most.ln() - least.ln()),
+        // From zero, so that a small difference does not look like a large one.
+        false => (value / 2.0 - least.min(0.0) / 2.0) / (most / 2.0 - least.min(0.0) / 2.0),
+    };
+    let tile = |row: usize| match dataset.rows[row].value(metric) {
+        Some(value) => Some(Tile {
+            shade: Some(shade(value)).filter(|shade| shade.is_finite()).unwrap_or(0.0),
+            text: unit.number(value),
+            tooltip: marks::tooltip(frame, row, &unit.quantity(value)),
+            ..Tile::default()
+        }),
+        None => failure(frame, row),
+    };
+    let heading = unit.heading(&dataset.metrics[metric].label);
+    let title = dataset.metrics[metric].noun() + &words::by(dataset, &frame.varying());
+    let scale = if is_log { "Deeper is higher, on a log scale." } else { "Deeper is higher." };
+    let reading = vec![marks::explain(frame, "Numbers", None), scale.into()];
+    Some(super::of_cells(
+        frame,
+        super::assemble(frame, FigureKind::Heatmap, &title, reading, grids(frame, &heading, tile))?,
+    ))
+}
+
+/// The share of each row's requests that met every limit. Without per-request values, whether the row passes.
+pub fn attainment(frame: &Frame, slo: &Slo) -> Option<Figure> {
+    let (dataset, frame) = (frame.dataset, &fitting(frame));
+    let has_shares = frame.rows.iter().any(|row| slo.attainment(&dataset.rows[*row]).is_some());
+    let tile = |index: usize| {
+        let row = &dataset.rows[index];
+        let (passed, judged) = strictest_passed(slo, row);
+        let (shade, text, remark) = match slo.attainment(row) {
+            _ if row.failed.is_some() => return failure(frame, index),
+            Some((low, high)) => ((low + high) / 2.0, words::share_span((low, high)), passed.map(|(_, text)| text)),
+            None if has_shares || !judged => return None,
+            None => passed.map_or((0.0, "misses".into(), None), |(shade, text)| (shade, text, None)),
+        };
+        let tooltip = marks::tooltip(
+            frame,
+            index,
+            &[Some(text.as_str()), remark.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(", "),
+        );
+        Some(Tile { shade, text, remark, tooltip, ..Tile::default() })
+    };
+    let limits = words::slo_limits(frame.study.experiment, dataset);
+    let (heading, title) = match has_shares {
+        true => ("Requests within the SLO", format!("share of requests with {limits}")),
+        false => ("SLO", format!("where {limits} holds")),
+    };
+    let is_range =
+        frame.rows.iter().filter_map(|row| slo.attainment(&dataset.rows[*row])).any(|(low, high)| low < high);
+    let reading = is_range
+        .then(|| "A range holds every share that the stored values allow; it is no confidence interval.".to_owned());
+    let chart = grids(frame, heading, tile);
+    let figure =
+        super::assemble(&frame.with_metrics(&[]), FigureKind::Heatmap, &title, Vec::from_iter(reading), chart)?;
+
+    let names: Vec<String> =
+        slo.readings.iter().map(|own| own.stat.map_or("passes".into(), |stat| format!("passes_{stat}"))).collect();
+    let columns: Vec<&str> = ["share_low", "share_high"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let mut data = super::keyed_sheet(frame, &columns);
+    for (index, row) in frame.rows.iter().map(|index| (*index, &dataset.rows[*index])) {
+        let (low, high) = slo.attainment(row).unzip();
+        let passes = slo.readings.iter().map(|reading| reading.is_met(row).map(Level::Bool).unwrap_or_default());
+        data.rows.push(super::keyed_row(frame, index, [low.into(), high.into()].into_iter().chain(passes)));
+    }
+    let passing = frame.rows.iter().filter(|row| strictest_passed(slo, &dataset.rows[**row]).0.is_some()).count();
+    let alt = format!("{} {passing} of {} combinations meet the SLO on some statistic.", figure.alt, frame.rows.len());
+    let metrics = frame.study.experiment.slo.iter().map(|limit| limit.quantity.clone()).collect();
+    Some(Figure { alt, metrics, data, ..figure })
+}
+
+/// The shade and words of the strictest reading that a row meets, and whether any could be held against it.
+fn strictest_passed(slo: &Slo, row: &Row) -> (Option<(f64, String)>, bool) {
+    let passed = slo.readings.iter().enumerate().rfind(|(_, reading)| reading.is_met(row) == Some(true));
+    let described = passed.map(|(rank, reading)| {
+        let text = reading.stat.map_or("passes".into(), |stat| format!("{stat} passes"));
+        ((rank + 1) as f64 / slo.readings.len() as f64, text)
+    });
+    (described, slo.readings.iter().any(|reading| reading.is_met(row).is_some()))
+}
+
+fn failure(frame: &Frame, row: usize) -> Option<Tile> {
+    let tooltip = marks::tooltip(frame, row, &format!("failed: {}", frame.dataset.rows[row].failed.as_ref()?));
+    Some(Tile { text: "failed".into(), tooltip, ..Tile::default() })
+}
+
+fn fitting<'a>(frame: &Frame<'a>) -> Frame<'a> {
+    frame.clone().keeping(&frame.facets, MOST_PANELS).keeping(&frame.series, MOST_ROWS).keeping(&frame.x, MOST_COLUMNS)
+}
+
+fn grids(frame: &Frame, heading: &str, tile: impl Fn(usize) -> Option<Tile>) -> Chart {
+    let dataset = frame.dataset;
+    let side = |dimensions: &[usize], members: &[Vec<usize>]| match dimensions {
+        [only] => {
+            let dimension = &dataset.dimensions[*only];
+            let label = |rows: &Vec<usize>| dimension.level_label(dataset.rows[rows[0]].key[*only]).to_owned();
+            Axis { label: dimension.heading(), ..axis::categories(members.iter().map(label).collect()) }
+        }
+        _ => axis::categories(members.iter().map(|rows| marks::category(frame, rows[0], dimensions)).collect()),
+    };
+    let draw = |rows: Vec<usize>| {
+        let [columns, lines] = [&frame.x, &frame.series].map(|by| groups(dataset, rows.iter().copied(), by));
+        let placed = |row: &usize| {
+            let [column, line] = [&columns, &lines].map(|members| members.iter().position(|own| own.contains(row)));
+            Some(Tile { column: column?, row: line?, ..tile(*row)? })
+        };
+        let tiles: Vec<Tile> = rows.iter().filter_map(placed).collect();
+        tiles.first()?;
+        let title = marks::panel_title(frame, &rows).map_or(heading.to_owned(), |facet| format!("{heading}, {facet}"));
+        let (x, y) = (side(&frame.x, &columns), side(&frame.series, &lines));
+        Some(Panel { title: Some(title), x, y, marks: Marks::Heatmap(tiles), limits: Vec::new() })
+    };
+    Chart { panels: frame.groups(&frame.facets).into_iter().filter_map(draw).collect(), ..Chart::default() }
+}

@@ -1,0 +1,124 @@
+//! Curves over a sweep, with bands.
+
+use super::axis::{self, SweepAxis, ValueAxis};
+use super::legend::Legend;
+use super::marks;
+use crate::model::{Figure, FigureKind, Limit, Marks, Panel, Point, Series, number};
+use crate::report::frame::Frame;
+use crate::report::words;
+
+/// A longer curve is thinned.
+const MOST_POINTS: usize = 240;
+/// A panel draws no more rows without the sweep's setting than this, each as a level line.
+const MOST_LEVEL_LINES: usize = 2;
+
+pub fn lines(frame: &Frame) -> Option<Figure> {
+    let (dataset, legend, sweep) = (frame.dataset, Legend::of(frame), SweepAxis::of(frame)?);
+    let panels = frame.panels().into_iter().filter_map(|(metric, rows)| panel(frame, &legend, &sweep, metric, &rows));
+    let panels: Vec<Panel> = panels.collect();
+    let noun = dataset.dimensions[sweep.dimension].noun();
+    let by = words::by(dataset, &[frame.series.as_slice(), &frame.facets].concat());
+    let title = format!("{} against {noun}{}{by}", words::metric_nouns(dataset, &frame.metrics), comma(&by));
+
+    let mut reading = vec![marks::explain(frame, "Points", Some("bands"))];
+    if frame.groups(&[frame.series.as_slice(), &frame.facets].concat()).iter().any(|rows| rows.len() > MOST_POINTS) {
+        reading.push(format!("Long curves are thinned to {MOST_POINTS} points that keep their peaks and dips."));
+    }
+    if !sweep.is_numeric {
+        reading.push("Points stand evenly in their order.".into());
+    }
+    let placeless = frame.rows.iter().filter(|row| sweep.position(sweep.level(**row)).is_none()).count();
+    if placeless > 0 {
+        let rows = number::counted(placeless, "row");
+        reading.push(format!("Without a {noun}, {rows} can be shown only as a level line or in the tables."));
+    }
+    let figure = super::assemble(frame, FigureKind::Line, &title, reading, legend.chart(panels))?;
+    Some(super::of_cells(frame, figure))
+}
+
+fn comma(before: &str) -> &'static str {
+    if before.is_empty() { "" } else { "," }
+}
+
+fn panel(frame: &Frame, legend: &Legend, sweep: &SweepAxis, metric: usize, rows: &[usize]) -> Option<Panel> {
+    let dataset = frame.dataset;
+    let value_axis = ValueAxis::of(frame, metric, rows);
+    let has_mark = |row: &usize| dataset.rows[*row].value(metric).is_some() || dataset.rows[*row].failed.is_some();
+    let (placed, placeless): (Vec<usize>, Vec<usize>) =
+        rows.iter().copied().filter(has_mark).partition(|row| sweep.position(sweep.level(*row)).is_some());
+    let mut levels: Vec<usize> = placed.iter().map(|row| sweep.level(*row)).collect();
+    levels.sort_unstable();
+    levels.dedup();
+    levels.first()?;
+
+    let curve = |(entry, mut rows): (Option<usize>, Vec<usize>)| {
+        rows.sort_by_key(|row| sweep.level(*row));
+        let point = |(level, row): (usize, Option<usize>)| {
+            let position = sweep.position(level)?;
+            let gap = || Point { position, ..Point::default() };
+            Some(row.map_or_else(gap, |row| marks::point(frame, row, metric, &value_axis, position)))
+        };
+        let stops = if rows.len() > MOST_POINTS {
+            let kept = thinned(&rows, |row| dataset.rows[row].value(metric));
+            kept.into_iter().map(|row| (sweep.level(row), Some(row))).collect()
+        } else {
+            with_gaps(&rows, &levels, |row| sweep.level(row))
+        };
+        Series { entry, points: stops.into_iter().filter_map(point).collect() }
+    };
+    let series = legend.split(&placed).into_iter().map(curve).collect();
+
+    let mut limits = axis::limits(frame, &dataset.metrics[metric], &value_axis.unit);
+    if placeless.len() <= MOST_LEVEL_LINES {
+        limits.extend(placeless.iter().filter_map(|row| {
+            let named = if frame.series.is_empty() { &frame.x } else { &frame.series };
+            let value = value_axis.unit.scale(dataset.rows[*row].value(metric)?);
+            Some(Limit { value, label: marks::category(frame, *row, named) })
+        }));
+    }
+    let title = marks::panel_title(frame, rows);
+    Some(Panel { title, x: sweep.axis(&levels), y: value_axis.axis, marks: Marks::Lines(series), limits })
+}
+
+/// A hole in the panel's grid breaks the line. A series that was swept over other levels has no holes.
+fn with_gaps(rows: &[usize], levels: &[usize], level: impl Fn(usize) -> usize) -> Vec<(usize, Option<usize>)> {
+    if rows.len() * 3 < levels.len() * 2 {
+        return rows.iter().map(|row| (level(*row), Some(*row))).collect();
+    }
+    let mut rows = rows.iter().copied().peekable();
+    levels.iter().map(|own| (*own, rows.next_if(|row| level(*row) == *own))).collect()
+}
+
+/// The ends, and the least and the greatest of each stretch.
+fn thinned(rows: &[usize], value: impl Fn(usize) -> Option<f64>) -> Vec<usize> {
+    let mut kept: Vec<usize> = vec![0, rows.len() - 1];
+    let stretch = rows.len().div_ceil(MOST_POINTS / 2 - 1);
+    for start in (0..rows.len()).step_by(stretch) {
+        let valued = || (start..rows.len().min(start + stretch)).filter_map(|at| Some((at, value(rows[at])?)));
+        let extremes = [valued().min_by(|a, b| a.1.total_cmp(&b.1)), valued().max_by(|a, b| a.1.total_cmp(&b.1))];
+        kept.extend(extremes.map(|extreme| extreme.map_or(start, |(at, _)| at)));
+    }
+    kept.sort_unstable();
+    kept.dedup();
+    kept.into_iter().map(|at| rows[at]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_the_ends_and_every_spike() {
+        let rows: Vec<usize> = (0..100_000).collect();
+        let kept =
+            thinned(&rows, |row| Some([(777, 9.0), (54_321, -9.0)].iter().find(|s| s.0 == row).map_or(0.0, |s| s.1)));
+        assert!(kept.len() <= MOST_POINTS);
+        assert!([0, 777, 54_321, 99_999].iter().all(|row| kept.contains(row)));
+    }
+
+    #[test]
+    fn only_a_hole_in_the_grid_is_a_gap() {
+        assert_eq!(with_gaps(&[0, 1, 3], &[0, 1, 2, 3], |row| row)[2], (2, None));
+        assert_eq!(with_gaps(&[0, 2], &[0, 1, 2, 3], |row| row), [(0, Some(0)), (2, Some(2))]);
+    }
+}

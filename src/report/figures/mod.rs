@@ -1,0 +1,109 @@
+//! Works out every number and word of a figure. Each kind has a file.
+
+mod axis;
+mod categories;
+mod cdf;
+mod forest;
+mod heatmap;
+mod legend;
+mod lines;
+mod marks;
+mod stack;
+mod tradeoff;
+
+use indexmap::IndexSet;
+
+pub use categories::{categories, percentiles, single_row};
+pub use cdf::{cdf, notable_distributions};
+pub use forest::forest;
+pub use heatmap::{attainment, heatmap};
+pub use lines::lines;
+pub use stack::stack;
+pub use tradeoff::{front, tradeoff};
+
+use super::frame::Frame;
+use super::words;
+use crate::analysis::error_bar;
+use crate::model::wording::{list, lower_first, upper_first};
+use crate::model::{Chart, Figure, FigureKind, Level, Scale, Sheet};
+
+/// A figure of a frame, whose caption goes on to say what is held fixed or left out. None without a panel.
+fn assemble(frame: &Frame, kind: FigureKind, title: &str, reading: Vec<String>, chart: Chart) -> Option<Figure> {
+    let dataset = frame.dataset;
+    let name = |dimensions: &[usize]| dimensions.first().map(|d| dataset.dimensions[*d].name.clone());
+    let pinned = Some(frame.pinned()).filter(|text| !text.is_empty()).map(|text| format!("Held fixed: {text}."));
+    (!chart.panels.is_empty()).then(|| Figure {
+        kind,
+        title: upper_first(title),
+        caption: words::sentences(
+            reading.into_iter().chain(log_scales(&chart)).chain(pinned).chain(frame.omissions.iter().cloned()),
+        ),
+        alt: format!("{}: {title}.", kind_name(kind)),
+        dataset: dataset.name.clone(),
+        x: name(&frame.x),
+        series: name(&frame.series),
+        metrics: frame.metrics.iter().map(|metric| dataset.metrics[*metric].name.clone()).collect(),
+        chart,
+        ..Figure::default()
+    })
+}
+
+fn log_scales(chart: &Chart) -> Option<String> {
+    let axes = chart.panels.iter().flat_map(|panel| [&panel.x, &panel.y]).filter(|axis| axis.scale == Scale::Log);
+    let labels: IndexSet<&str> = axes.map(|axis| axis.label.split(" (").next().unwrap_or_default()).collect();
+    (!labels.is_empty()).then(|| format!("Log scale: {}.", list(labels.into_iter().map(lower_first))))
+}
+
+/// Adds the data and the description of a figure that plots the frame's cells.
+fn of_cells(frame: &Frame, figure: Figure) -> Figure {
+    let ranges = frame.metrics.iter().filter_map(|metric| value_range(frame, *metric));
+    Figure { alt: words::sentences([figure.alt].into_iter().chain(ranges)), data: cell_sheet(frame), ..figure }
+}
+
+fn kind_name(kind: FigureKind) -> &'static str {
+    match kind {
+        FigureKind::Line => "Line chart",
+        FigureKind::Dot => "Dot plot",
+        FigureKind::Bar => "Bar chart",
+        FigureKind::Stack => "Stacked bars",
+        FigureKind::Forest => "Forest plot",
+        FigureKind::Cdf => "Cumulative distributions",
+        FigureKind::Tradeoff => "Trade-off plot",
+        FigureKind::Heatmap => "Heat map",
+    }
+}
+
+fn value_range(frame: &Frame, metric: usize) -> Option<String> {
+    let dataset = frame.dataset;
+    let valued = || frame.rows.iter().filter_map(|row| Some((&dataset.rows[*row], dataset.rows[*row].value(metric)?)));
+    let ends = [valued().min_by(|a, b| a.1.total_cmp(&b.1))?, valued().max_by(|a, b| a.1.total_cmp(&b.1))?];
+    let (noun, unit) = (upper_first(&dataset.metrics[metric].noun()), frame.unit(metric));
+    let [low, high] = ends.map(|(row, value)| unit.quantity(value) + &dataset.row_aside(row));
+    Some(if low == high { format!("{noun} is {low}.") } else { format!("{noun} runs from {low} to {high}.") })
+}
+
+/// A sheet whose rows start with a key.
+fn keyed_sheet(frame: &Frame, columns: &[&str]) -> Sheet {
+    let keys = frame.dataset.dimensions.iter().map(|dimension| dimension.name.as_str());
+    Sheet { header: keys.chain(columns.iter().copied()).map(str::to_owned).collect(), rows: Vec::new() }
+}
+
+fn keyed_row(frame: &Frame, row: usize, values: impl IntoIterator<Item = Level>) -> Vec<Level> {
+    let levels = frame.dataset.dimensions.iter().zip(&frame.dataset.rows[row].key);
+    levels.map(|(dimension, level)| dimension.levels[*level].clone()).chain(values).collect()
+}
+
+fn cell_sheet(frame: &Frame) -> Sheet {
+    let mut sheet = keyed_sheet(frame, &["metric", "unit", "value", "low", "high", "n"]);
+    for metric in frame.metrics.iter().copied() {
+        let own = &frame.dataset.metrics[metric];
+        let names = [Level::from(own.name.as_str()), own.unit.as_deref().map(Level::from).unwrap_or_default()];
+        sheet.rows.extend(frame.rows.iter().filter_map(|row| {
+            let cell = frame.dataset.rows[*row].sound_cell(metric)?;
+            let (low, high) = error_bar(cell).map(|(_, bar)| bar).unzip();
+            let numbers = [Some(cell.value), low, high, cell.n.map(|n| n as f64)].map(Level::from);
+            Some(keyed_row(frame, *row, names.iter().cloned().chain(numbers)))
+        }));
+    }
+    sheet
+}

@@ -1,0 +1,62 @@
+//! Means that add up, as stacked bars.
+
+use super::{axis, marks};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::upper_first;
+use crate::model::{Axis, Chart, Figure, FigureKind, LegendEntry, Marks, Panel, Point, Series, number, unit};
+use crate::report::frame::Frame;
+use crate::report::words;
+
+const MOST_BARS: usize = 24;
+
+/// Stacks the frame's metrics, which share a unit. `whole` is the metric that they add up to, if there is one.
+pub fn stack(frame: &Frame, whole: Option<usize>) -> Option<Figure> {
+    let dataset = frame.dataset;
+    let total = |row: &usize| -> Option<f64> {
+        let sum = frame.metrics.iter().map(|part| dataset.rows[*row].value(*part)).sum::<Option<f64>>()?;
+        whole.and_then(|whole| dataset.rows[*row].value(whole)).or(Some(sum))
+    };
+    let mut shown = frame.clone();
+    shown.rows.retain(|row| total(row).is_some());
+    (shown.x, shown.series, shown.facets) = (shown.varying(), Vec::new(), Vec::new());
+    let shown = &shown.clone().keeping(&shown.x, MOST_BARS);
+    let stored_unit = dataset.metrics[*frame.metrics.first()?].unit.as_deref();
+    let unit = DisplayUnit::choose(stored_unit, shown.rows.iter().filter_map(total));
+
+    let part = |(entry, metric): (usize, &usize)| {
+        let segment = |(position, row): (usize, &usize)| {
+            let value = dataset.rows[*row].value(*metric)?;
+            let share = total(row).filter(|total| *total > 0.0).map_or(0.0, |total| value / total);
+            let text =
+                format!("{} {} ({})", dataset.metrics[*metric].noun(), unit.quantity(value), number::percent(share));
+            Some(Point {
+                position: position as f64,
+                value: Some(unit.scale(value)),
+                label: Some(unit.number(value)),
+                tooltip: marks::tooltip(shown, *row, &text),
+                ..Point::default()
+            })
+        };
+        Series { entry: Some(entry), points: shown.rows.iter().enumerate().filter_map(segment).collect() }
+    };
+    let parts = frame.metrics.iter().enumerate().map(part).collect();
+    let totals = shown.rows.iter().filter_map(total).map(|total| unit.quantity(total)).collect();
+    let unnamed = if stored_unit.is_some_and(unit::is_time) { "total time" } else { "total" };
+    let noun = whole.map_or(unnamed.into(), |whole| dataset.metrics[whole].noun());
+    let panel = Panel {
+        x: Axis { label: unit.heading(&upper_first(&noun)), ..Axis::default() },
+        y: axis::categories(shown.rows.iter().map(|row| marks::category(shown, *row, &shown.x)).collect()),
+        marks: Marks::Stack { parts, totals },
+        ..Panel::default()
+    };
+    let entry = |(index, metric): (usize, &usize)| LegendEntry {
+        label: dataset.metrics[*metric].quantity_label.clone(),
+        style: index + 1,
+    };
+    let legend = frame.metrics.iter().enumerate().map(entry).collect();
+    let chart = Chart { legend_title: None, legend, panels: vec![panel] };
+    let title = format!("{noun} and its parts{}", words::by(dataset, &shown.x));
+    let reading = whole.map(|_| "The parts add up to the whole within 0.1% in every row.".to_owned());
+    let figure = super::assemble(shown, FigureKind::Stack, &title, Vec::from_iter(reading), chart)?;
+    Some(super::of_cells(shown, figure)).filter(|_| !shown.rows.is_empty())
+}

@@ -1,0 +1,89 @@
+//! Which parts make up a mean, and which of them changed.
+
+use super::pair::best_comparison;
+use crate::analysis::{Breakdown, Study, lines, measured, reference_line, speedup, tail_rank};
+use crate::model::wording::{list, upper_first};
+use crate::model::{Better, Statistic, number, unit};
+
+/// The two rows whose difference the page explains: a compared case, else the ends of a sweep.
+pub fn explained_rows(study: &Study, breakdown: &Breakdown) -> Option<[usize; 2]> {
+    let dataset = study.dataset;
+    let compared = study.treatments.first().and_then(|dimension| best_comparison(study, *dimension)?.cells.first());
+    compared.map(|cell| [cell.baseline_row, cell.candidate_row]).or_else(|| {
+        let lines = lines(dataset, measured(dataset, breakdown.whole), study.sweeps.first()?.dimension);
+        let line = reference_line(dataset, &lines).filter(|line| line.len() > 1)?;
+        Some([*line.first()?, *line.last()?])
+    })
+}
+
+pub fn findings(study: &Study) -> Vec<String> {
+    let Some(breakdown) = study.breakdown.as_ref().filter(|own| study.headline.first() == Some(&own.whole)) else {
+        return Vec::new();
+    };
+    let changed = explained_rows(study, breakdown).and_then(|rows| change(study, breakdown, rows));
+    changed.or_else(|| Some(vec![composition(study, breakdown)?])).unwrap_or_default()
+}
+
+/// The parts with their shares, the greatest first.
+fn ranked(breakdown: &Breakdown, shares: Vec<f64>) -> Vec<(usize, f64)> {
+    let mut parts: Vec<(usize, f64)> = breakdown.parts.iter().copied().zip(shares).collect();
+    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    parts
+}
+
+/// `Prefill time is 73% of the saving; queue time is 16% and other time 11%`
+fn shares(study: &Study, parts: &[(usize, f64)], of_what: &str) -> Option<String> {
+    let (noun, ((first, share), rest)) =
+        (|metric: usize| study.dataset.metrics[metric].quantity_noun(), parts.split_first()?);
+    let rest =
+        list(rest.iter().take(3).map(|(metric, share)| format!("{} for {}", noun(*metric), number::percent(*share))));
+    Some(format!("{} accounts for {} of {of_what}, {rest}.", upper_first(&noun(*first)), number::percent(*share)))
+}
+
+fn change(study: &Study, breakdown: &Breakdown, rows: [usize; 2]) -> Option<Vec<String>> {
+    let dataset = study.dataset;
+    let [from, to] = rows.map(|row| &dataset.rows[row]);
+    let parts = ranked(breakdown, breakdown.shares_of_change(from, to)?);
+    let kind = if to.value(breakdown.whole) < from.value(breakdown.whole) { "saving" } else { "increase" };
+    let moved: Vec<usize> = (0..dataset.dimensions.len()).filter(|d| from.key[*d] != to.key[*d]).collect();
+    let between = format!("the {kind} from {} to {}", dataset.row_phrase(from), dataset.phrase(to, moved));
+    Some(shares(study, &parts, &between).into_iter().chain(tail(study, parts.first()?.0, rows)).collect())
+}
+
+/// Says so where the typical request and the tail of a part change by clearly different factors.
+fn tail(study: &Study, part: usize, [from, to]: [usize; 2]) -> Option<String> {
+    const CLEARLY: f64 = 1.2;
+    let (dataset, own) = (study.dataset, &study.dataset.metrics[part]);
+    let siblings = || dataset.metrics.iter().enumerate().filter(|(_, other)| other.quantity == own.quantity);
+    let (median, _) = siblings().find(|(_, other)| other.stat == Some(Statistic::Median))?;
+    let (tail, _) = siblings()
+        .filter_map(|(index, other)| Some((index, tail_rank(other.stat)?)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let gain = |metric: usize| {
+        let ratio = dataset.rows[to].value(metric)? / dataset.rows[from].value(metric)?;
+        Some(speedup(ratio, Some(Better::Lower))).filter(|gain| gain.is_finite() && *gain > 1.0)
+    };
+    let (typical, worst) = (gain(median)?, gain(tail)?);
+    let link = if worst < typical { "but only" } else { "and" };
+    (typical.max(worst) / typical.min(worst) > CLEARLY).then(|| {
+        let (noun, stat) = (
+            upper_first(&own.quantity_noun()),
+            dataset.metrics[tail].stat.map(|stat| stat.to_string()).unwrap_or_default(),
+        );
+        format!("{noun} improves {} at the median, {link} {} at {stat}.", number::ratio(typical), number::ratio(worst))
+    })
+}
+
+fn composition(study: &Study, breakdown: &Breakdown) -> Option<String> {
+    let dataset = study.dataset;
+    let (row, total) =
+        dataset.rows.iter().find_map(|row| Some((row, row.value(breakdown.whole).filter(|total| *total > 0.0)?)))?;
+    let parts =
+        ranked(breakdown, breakdown.parts.iter().map(|part| Some(row.value(*part)? / total)).collect::<Option<_>>()?);
+    let whole = &dataset.metrics[breakdown.whole];
+    shares(
+        study,
+        &parts,
+        &format!("the {} of {}{}", whole.noun(), unit::quantity(total, whole.unit.as_deref()), dataset.row_aside(row)),
+    )
+}

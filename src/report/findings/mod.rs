@@ -1,0 +1,70 @@
+//! The two to four sentences at the top of a page. They claim no more than the tables show.
+
+mod breakdown;
+mod pair;
+mod plain;
+mod ranking;
+mod serving;
+mod sweep;
+
+pub use breakdown::explained_rows;
+
+use crate::analysis::{BaselineReason, Study, baseline_with_reason};
+
+const FEWEST: usize = 2;
+const MOST: usize = 4;
+
+/// The most important first.
+pub fn findings(study: &Study) -> Vec<String> {
+    if study.headline.is_empty() {
+        return plain::nothing_measured(study);
+    }
+    let mut found = serving::findings(study);
+    let sweep = sweep::findings(study);
+    // A page about a sweep keeps a place for it, unless the SLO has told that story.
+    let room = MOST - usize::from(found.is_empty() && !sweep.is_empty());
+    let (leading, further) = comparisons(study);
+    found.extend(leading);
+    found.extend(breakdown::findings(study));
+    found.extend(further);
+    found.truncate(room);
+    found.extend(sweep);
+    found.truncate(MOST);
+    let wanting = FEWEST.saturating_sub(found.len());
+    if wanting > 0 {
+        found.extend(plain::findings(study).into_iter().take(wanting));
+    }
+    found
+}
+
+/// What each treatment does to the first metric, and then what the first treatment does to the others.
+fn comparisons(study: &Study) -> (Vec<String>, Vec<String>) {
+    let (mut leading, mut further) = (Vec::new(), Vec::new());
+    for dimension in study.treatments.iter().copied().take(2) {
+        let treatment = &study.dataset.dimensions[dimension];
+        let has_control = baseline_with_reason(treatment).1 != BaselineReason::FirstSeen;
+        let (pair, ranking) = (|| pair::findings(study, dimension), || ranking::findings(study, dimension));
+        let mut said = match treatment.levels.len() {
+            2 => pair(),
+            _ if has_control => interleaved(pair(), ranking()),
+            _ => ranking(),
+        };
+        if said.is_empty() {
+            said = ranking();
+        }
+        let mut said = said.into_iter();
+        leading.extend(said.next());
+        if further.is_empty() {
+            further.extend(said);
+        }
+    }
+    (leading, further)
+}
+
+/// The first of `main`, the first of `other`, and the rest of `main`.
+fn interleaved(mut main: Vec<String>, other: Vec<String>) -> Vec<String> {
+    if let Some(first) = other.into_iter().next() {
+        main.insert(main.len().min(1), first);
+    }
+    main
+}

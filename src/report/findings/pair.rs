@@ -1,0 +1,256 @@
+//! One level of a treatment against its baseline.
+
+use crate::analysis::{Outcome, Pattern, Study, divide, speedup};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::{aside, list, share_of};
+use crate::model::{Better, ComparedCell, Comparison, Metric, number};
+use crate::report::words;
+
+/// A comparison, ready to be put in words.
+struct Pair<'a> {
+    study: &'a Study<'a>,
+    comparison: &'a Comparison,
+    metric: &'a Metric,
+    outcome: Outcome,
+}
+
+/// The comparison of the candidate that does best on the first metric that can be compared.
+pub fn best_comparison<'a>(study: &'a Study, dimension: usize) -> Option<&'a Comparison> {
+    study.headline.iter().find_map(|metric| {
+        let better = study.dataset.metrics[*metric].better;
+        let widest = study.compared(dimension, *metric).map(|own| own.cells.len()).max()?;
+        let well_covered = study.compared(dimension, *metric).filter(|own| own.cells.len() * 2 > widest);
+        well_covered.min_by(|a, b| speedup(b.geomean, better).total_cmp(&speedup(a.geomean, better)))
+    })
+}
+
+/// The first metric in full. Of the others, those that agree share a sentence, and each that does not gets its own.
+pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
+    let Some(first) = best_comparison(study, dimension).map(|own| Pair::of(study, own)) else { return Vec::new() };
+    let of_metric =
+        |metric: &usize| study.compared(dimension, *metric).find(|own| own.candidate == first.comparison.candidate);
+    let others = study.headline.iter().filter(|metric| **metric != first.comparison.metric).filter_map(of_metric);
+    let is_part = |own: &Pair| {
+        study
+            .breakdown
+            .as_ref()
+            .is_some_and(|b| b.whole == first.comparison.metric && b.parts.contains(&own.comparison.metric))
+    };
+    let others = others.map(|own| Pair::of(study, own)).filter(|own| !is_part(own));
+    let (agreeing, rest): (Vec<Pair>, Vec<Pair>) =
+        others.partition(|own| own.winner().is_some() && own.winner() == first.winner());
+
+    let mut found = vec![first.sentence() + &first.caveat()];
+    if let Some(winner) = first.winner().filter(|_| !agreeing.is_empty()) {
+        found.push(format!("{} also leads on {}.", first.name(winner), list(agreeing.iter().map(Pair::margin))));
+    }
+    let (telling, silent): (Vec<&Pair>, Vec<&Pair>) = rest.iter().partition(|own| own.is_telling());
+    let mut telling = telling;
+    telling.sort_by_key(|own| own.metric.better.is_none());
+    found.extend(telling.into_iter().map(Pair::sentence));
+    found.extend(silent.into_iter().filter(|_| first.is_telling()).take(1).map(Pair::sentence));
+    found
+}
+
+impl<'a> Pair<'a> {
+    fn of(study: &'a Study, comparison: &'a Comparison) -> Self {
+        Self {
+            study,
+            comparison,
+            metric: &study.dataset.metrics[comparison.metric],
+            outcome: study.outcome(comparison),
+        }
+    }
+
+    fn is_telling(&self) -> bool {
+        matches!(self.outcome.pattern, Pattern::Lead | Pattern::Flips)
+    }
+
+    /// The level that is better, where one is.
+    fn winner(&self) -> Option<usize> {
+        let level = if self.is_ahead() { self.comparison.candidate } else { self.comparison.baseline };
+        (self.outcome.pattern == Pattern::Lead && self.metric.better.is_some()).then_some(level)
+    }
+
+    fn is_ahead(&self) -> bool {
+        self.outcome.geomean >= 1.0
+    }
+
+    fn name(&self, level: usize) -> String {
+        self.study.dataset.dimensions[self.comparison.dimension].level_phrase(level)
+    }
+
+    /// The candidate's and the baseline's.
+    fn names(&self) -> [String; 2] {
+        [self.comparison.candidate, self.comparison.baseline].map(|level| self.name(level))
+    }
+
+    /// Puts the candidate's and the baseline's in the order of winner and loser.
+    fn winner_first<T>(&self, [candidate, baseline]: [T; 2]) -> [T; 2] {
+        if self.is_ahead() { [candidate, baseline] } else { [baseline, candidate] }
+    }
+
+    fn for_winner(&self, gain: f64) -> f64 {
+        if self.is_ahead() { gain } else { 1.0 / gain }
+    }
+
+    fn only_cell(&self) -> Option<&ComparedCell> {
+        if let [only] = self.comparison.cells.as_slice() { Some(only) } else { None }
+    }
+
+    /// The candidate's and the baseline's value in one case.
+    fn values(&self, cell: &ComparedCell) -> [String; 2] {
+        let values = [cell.candidate_value, cell.baseline_value];
+        let unit = DisplayUnit::choose(self.metric.unit.as_deref(), values);
+        values.map(|value| unit.quantity(value))
+    }
+
+    fn place(&self, cell: &ComparedCell) -> String {
+        let dataset = self.study.dataset;
+        dataset.phrase(&dataset.rows[cell.candidate_row], dataset.others(self.comparison.dimension))
+    }
+
+    fn sentence(&self) -> String {
+        match self.outcome.pattern {
+            Pattern::Equivalent => self.equivalent(),
+            Pattern::Undetected => self.undetected(),
+            Pattern::Close => self.close(),
+            Pattern::Flips => self.flips(),
+            Pattern::Lead => self.lead(),
+        }
+    }
+
+    /// `: 418 ms against 1,061 ms` for one case, else the range over the cases.
+    fn extent(&self) -> String {
+        match self.only_cell() {
+            Some(cell) => self.values(cell).join(" against ") + &aside(&self.place(cell)),
+            None => format!(
+                "{} over {} cases",
+                words::ratio_span(self.outcome.least, self.outcome.most),
+                self.comparison.cells.len()
+            ),
+        }
+    }
+
+    fn equivalent(&self) -> String {
+        let ([candidate, baseline], noun) = (self.names(), self.metric.noun());
+        let which = if self.only_cell().is_some() { "the" } else { "every" };
+        format!(
+            "{candidate} is equivalent to {baseline} on {noun}: {}, with {which} 95% interval inside ±5%.",
+            self.extent()
+        )
+    }
+
+    fn close(&self) -> String {
+        let [candidate, baseline] = self.names();
+        format!("{candidate} is within 5% of {baseline} on {}: {}.", self.metric.noun(), self.extent())
+    }
+
+    fn undetected(&self) -> String {
+        let ([candidate, baseline], gain) = (self.names(), words::gain_name(self.metric));
+        let evidence = match self.only_cell().and_then(|cell| cell.test) {
+            Some(test) => {
+                let [a, b] = [test.low, test.high].map(|end| speedup(end, self.metric.better));
+                format!(
+                    "{}, and the {gain} may be anywhere in {}",
+                    self.extent(),
+                    words::ratio_span(a.min(b), a.max(b))
+                )
+            }
+            None => format!(
+                "the {gain} is {} (geometric mean), and 0 of {} cases are significant",
+                number::ratio(self.outcome.geomean),
+                self.comparison.cells.len()
+            ),
+        };
+        format!("No change in {} is detectable from {baseline} to {candidate}: {evidence}.", self.metric.noun())
+    }
+
+    fn lead(&self) -> String {
+        let ([winner, loser], noun) = (self.winner_first(self.names()), self.metric.noun());
+        let factor = number::ratio(self.for_winner(self.outcome.geomean));
+        let claim = match self.metric.better {
+            _ if words::is_wait(self.metric) => format!("{winner} is {factor} faster than {loser} on {noun}"),
+            Some(Better::Lower) => {
+                format!("{winner} is better than {loser} on {noun}, by a factor of {}", factor.trim_end_matches('×'))
+            }
+            _ => format!("{winner} has {factor} the {noun} of {loser}"),
+        };
+        let Some(cell) = self.only_cell() else {
+            let verb = if self.metric.better.is_some() { "leads" } else { "is higher" };
+            let significant = match (self.outcome.tested, self.outcome.significant) {
+                (0, _) => String::new(),
+                (_, 0) => ", though no single case is significant".into(),
+                (_, all) if all == self.comparison.cells.len() => ", significantly in each".into(),
+                (_, some) => format!("; {some} {} significant", if some == 1 { "is" } else { "are" }),
+            };
+            let ends = [self.outcome.least, self.outcome.most].map(|end| self.for_winner(end));
+            let range = words::ratio_span(ends[0].min(ends[1]), ends[0].max(ends[1]));
+            return format!("{claim} (geometric mean; range {range}). It {verb} in {}{significant}.", self.wins());
+        };
+        let interval = cell.test.map(|test| {
+            let [a, b] = [test.low, test.high].map(|end| self.for_winner(speedup(end, self.metric.better)));
+            format!("95% interval {}", words::ratio_span(a.min(b), a.max(b)))
+        });
+        let details: Vec<String> =
+            [self.place(cell)].into_iter().chain(interval).filter(|text| !text.is_empty()).collect();
+        format!("{claim}: {}{}.", self.winner_first(self.values(cell)).join(" against "), aside(&details.join("; ")))
+    }
+
+    fn wins(&self) -> String {
+        share_of(self.winner_first([self.outcome.wins, self.outcome.losses])[0], self.comparison.cells.len(), "case")
+    }
+
+    /// `request time (1.92×, in all 6 cases)`
+    fn margin(&self) -> String {
+        let factor = number::ratio(self.for_winner(self.outcome.geomean));
+        let extent = match self.only_cell() {
+            Some(cell) => self.winner_first(self.values(cell)).join(" against "),
+            None => format!("{factor}, in {}", self.wins()),
+        };
+        format!("{} ({extent})", self.metric.noun())
+    }
+
+    /// Where each side is ahead. A mean over both would describe neither.
+    fn flips(&self) -> String {
+        let (dataset, [candidate, baseline]) = (self.study.dataset, self.names());
+        let (noun, count) = (self.metric.noun(), self.comparison.cells.len());
+        let (which, verb) = if self.metric.better.is_some() { ("winner on", "leads") } else { ("higher", "is higher") };
+        let peak = |gain: f64, margin: f64| {
+            let cell = self.comparison.cells.iter().find(|cell| speedup(cell.ratio, self.metric.better) == gain);
+            format!(
+                "by up to {}{}",
+                number::ratio(margin),
+                aside(&cell.map(|cell| self.place(cell)).unwrap_or_default())
+            )
+        };
+        let (most, least) =
+            (peak(self.outcome.most, self.outcome.most), peak(self.outcome.least, 1.0 / self.outcome.least));
+        let (cause, [ahead, behind]) = match divide(dataset, self.comparison) {
+            Some(divide) => (
+                format!("changes with {}", dataset.dimensions[divide.dimension].noun()),
+                words::sides(dataset, &divide),
+            ),
+            None => (
+                "depends on the case".into(),
+                [format!("in {} of {count}", self.outcome.wins), format!("in {}", self.outcome.losses)],
+            ),
+        };
+        format!("The {which} {noun} {cause}: {candidate} {verb} {ahead}, {most}, and {baseline} {behind}, {least}.")
+    }
+
+    /// Says once what stands behind an untested comparison.
+    fn caveat(&self) -> String {
+        let cells = &self.comparison.cells;
+        let known = cells.iter().filter(|cell| cell.ranges_overlap.is_some()).count();
+        match (self.outcome.tested, known, cells.iter().filter(|cell| cell.ranges_overlap == Some(true)).count()) {
+            (1.., ..) => String::new(),
+            (_, 0, _) => " With one value a side, no interval is possible.".into(),
+            (_, _, 0) => " This is untested, but the ranges of the runs do not overlap.".into(),
+            (_, 1, _) => " This is untested, and the ranges of the runs overlap.".into(),
+            (_, _, some) => {
+                format!(" This is untested; the ranges of the runs overlap in {}.", share_of(some, known, "case"))
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What can be said where nothing is compared or swept.
+
+use crate::analysis::{Study, best_row, measured, tail_rank};
+use crate::model::unit::{self, DisplayUnit};
+use crate::model::wording::{abridged, list, share_of, span, upper_first};
+use crate::model::{Better, Row, number, stats};
+
+pub fn nothing_measured(study: &Study) -> Vec<String> {
+    let rows = &study.dataset.rows;
+    let reasons: Vec<&str> = rows.iter().filter_map(|row| row.failed.as_deref()).collect();
+    let Some(reason) = reasons.first() else {
+        let is_zero = rows.iter().any(|row| row.cells.iter().any(Option::is_some));
+        let what = if is_zero {
+            "Every measurement is zero"
+        } else {
+            "Nothing in these results was recognised as a measurement"
+        };
+        return vec![format!("{what}, so there is nothing to compare or plot. The fields are listed below.")];
+    };
+    let which =
+        if rows.len() == 1 { "The run".into() } else { upper_first(&share_of(reasons.len(), rows.len(), "run")) };
+    let first = if reasons.iter().all(|other| other == reason) { "The" } else { "The first" };
+    vec![
+        format!("{which} failed, so there are no measurements to report."),
+        format!("{first} reason given is: {}.", abridged(reason.trim_end_matches('.'), 200)),
+    ]
+}
+
+pub fn findings(study: &Study) -> Vec<String> {
+    let dataset = study.dataset;
+    let mut rows = dataset.rows.iter().filter(|row| study.headline.iter().any(|metric| row.value(*metric).is_some()));
+    match (rows.next(), rows.next()) {
+        (Some(only), None) => {
+            [values(study, only)].into_iter().chain(tail(study, only)).chain(repeats(study)).collect()
+        }
+        _ => {
+            study.headline.iter().take(1).filter_map(|metric| extremes(study, *metric)).chain(repeats(study)).collect()
+        }
+    }
+}
+
+fn values(study: &Study, row: &Row) -> String {
+    let value = |metric: &usize| {
+        let own = &study.dataset.metrics[*metric];
+        Some(format!("{} is {}", own.noun(), unit::quantity(row.value(*metric)?, own.unit.as_deref())))
+    };
+    format!("{}{}.", upper_first(&list(study.headline.iter().filter_map(value))), study.dataset.row_aside(row))
+}
+
+/// How far the slowest requests are from the typical one.
+fn tail(study: &Study, row: &Row) -> Option<String> {
+    let dataset = study.dataset;
+    study.headline.iter().find_map(|metric| {
+        let (own, typical) = (&dataset.metrics[*metric], row.value(*metric).filter(|value| *value > 0.0)?);
+        let siblings = dataset
+            .metrics
+            .iter()
+            .enumerate()
+            .filter(|(index, other)| other.quantity == own.quantity && index != metric);
+        let tails = siblings.filter_map(|(index, other)| Some((tail_rank(other.stat)?, row.value(index)?)));
+        let sampled = || {
+            let index = dataset.distributions.iter().position(|other| other.quantity == own.quantity)?;
+            Some((99.0, row.distribution(index)?.quantile(0.99)?))
+        };
+        let stored = tails.filter(|(rank, _)| *rank <= 99.0).max_by(|a, b| a.0.total_cmp(&b.0));
+        let (rank, value) = stored.or_else(sampled).filter(|_| own.better == Some(Better::Lower))?;
+        let (centre, value_text) =
+            (own.stat.map_or("mean".into(), |stat| stat.to_string()), unit::quantity(value, own.unit.as_deref()));
+        Some(format!(
+            "At p{rank}, {} is {value_text}, {} the {centre}.",
+            own.quantity_noun(),
+            number::ratio(value / typical)
+        ))
+    })
+}
+
+fn extremes(study: &Study, metric: usize) -> Option<String> {
+    let (dataset, own) = (study.dataset, &study.dataset.metrics[metric]);
+    let (least, most) = stats::extent(dataset.rows.iter().filter_map(|row| row.value(metric)))?;
+    let (unit, count) = (DisplayUnit::choose(own.unit.as_deref(), [least, most]), measured(dataset, metric).count());
+    if least == most {
+        return Some(format!(
+            "{} is {} in {}.",
+            upper_first(&own.noun()),
+            unit.quantity(most),
+            share_of(count, count, "row")
+        ));
+    }
+    let best = &dataset.rows[best_row(dataset, measured(dataset, metric), metric)?];
+    let (first, other) = if own.better == Some(Better::Lower) { (least, most) } else { (most, least) };
+    let worst = dataset.rows.iter().find(|row| row.value(metric) == Some(other))?;
+    let [first, other] =
+        [(first, best), (other, worst)].map(|(value, row)| unit.quantity(value) + &dataset.row_aside(row));
+    Some(format!("Over {}, {} runs from {first} to {other}.", number::counted(count, "row"), own.noun()))
+}
+
+/// How well the runs agree, or that there is no telling.
+fn repeats(study: &Study) -> Option<String> {
+    let (dataset, metric) = (study.dataset, *study.headline.first()?);
+    let own = &dataset.metrics[metric];
+    let ranges =
+        dataset.rows.iter().filter_map(|row| Some((row, row.sound_cell(metric)?, row.sound_cell(metric)?.range()?)));
+    let width =
+        |cell: &crate::model::Estimate, (low, high): (f64, f64)| (high - low) / cell.value.abs().max(f64::MIN_POSITIVE);
+    let Some((row, cell, (low, high))) = ranges.max_by(|a, b| width(a.1, a.2).total_cmp(&width(b.1, b.2))) else {
+        let has_spread =
+            dataset.rows.iter().filter_map(|row| row.cell(metric)).any(|cell| cell.sd.or(cell.se).is_some());
+        let text = if has_spread {
+            "The file stores a spread for each value, but not the runs behind it."
+        } else {
+            "Each value was measured once, so nothing shows how well it would repeat."
+        };
+        return Some(text.into());
+    };
+    let unit = DisplayUnit::choose(own.unit.as_deref(), [low, high]);
+    let (range, runs) = (
+        unit.after(&span(&unit.number(low), &unit.number(high))),
+        cell.n.map_or("the runs".into(), |n| number::counted(n, "run")),
+    );
+    Some(match dataset.rows.len() {
+        1 => format!("Over {runs}, {} spans {range}.", own.noun()),
+        _ => format!("At its least steady{}, {} spans {range} over {runs}.", dataset.row_aside(row), own.noun()),
+    })
+}

@@ -1,0 +1,203 @@
+//! How much load fits the SLO, and at what goodput.
+
+use crate::analysis::{Curve, MARGIN, Scaling, Slo, Study, best_row, groups, reference_line};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::{aside, list, share_of, short_list};
+use crate::model::{Dataset, Dimension};
+use crate::report::words;
+
+/// A capacity that leaves more than a tenth of the requests outside the SLO is worth a second look.
+const NEARLY_ALL: f64 = 0.9;
+
+struct Serving<'a> {
+    study: &'a Study<'a>,
+    dataset: &'a Dataset,
+    scaling: &'a Scaling,
+    load: &'a Dimension,
+}
+
+pub fn findings(study: &Study) -> Vec<String> {
+    let dataset = study.dataset;
+    let serving = study.scaling.as_ref().map(|scaling| Serving {
+        study,
+        dataset,
+        scaling,
+        load: &dataset.dimensions[scaling.dimension],
+    });
+    let mut found = Vec::new();
+    match (&study.slo, &serving) {
+        (Some(slo), Some(serving)) if serving.scaling.has_capacity() => {
+            found.push(serving.capacity(slo));
+            found.extend(serving.attainment(slo));
+        }
+        (Some(slo), _) => found.extend(rows_within(study, slo)),
+        (None, _) => {}
+    }
+    found.extend(serving.and_then(|serving| serving.goodput()));
+    found
+}
+
+fn rows_within(study: &Study, slo: &Slo) -> Option<String> {
+    let dataset = study.dataset;
+    let verdict = |reading: &crate::analysis::Reading| {
+        let judged: Vec<(&crate::model::Row, bool)> =
+            dataset.rows.iter().filter_map(|row| Some((row, reading.is_met(row)?))).collect();
+        let passing: Vec<String> =
+            judged.iter().filter(|(_, is_met)| *is_met).map(|(row, _)| dataset.row_phrase(row)).collect();
+        let on = words::statistic(reading.stat).map(|stat| format!(" on {stat}")).unwrap_or_default();
+        Some(match (judged.len(), passing.len()) {
+            (0, _) => return None,
+            (1, 1) => format!("met{on}"),
+            (1, _) => format!("missed{on}"),
+            (_, 0) => format!("met in no row{on}"),
+            (all, 1) => format!("met{on} in 1 of {all} rows ({})", passing[0]),
+            (all, some) => format!("met{on} in {}", share_of(some, all, "row")),
+        })
+    };
+    let verdicts = Some(list(slo.readings.iter().filter_map(verdict))).filter(|text| !text.is_empty())?;
+    Some(format!("The SLO ({}) is {verdicts}.", words::slo_limits(study.experiment, dataset)))
+}
+
+impl Serving<'_> {
+    fn level(&self, row: usize) -> usize {
+        self.dataset.rows[row].key[self.scaling.dimension]
+    }
+
+    /// Empty for the only series.
+    fn name(&self, row: usize) -> String {
+        let others: Vec<usize> = self.dataset.others(self.scaling.dimension).collect();
+        let phrase = self.dataset.phrase(&self.dataset.rows[row], others.iter().copied());
+        if others.len() > 1 { phrase.replace(", ", " / ") } else { phrase }
+    }
+
+    fn names(&self, rows: &[usize]) -> String {
+        short_list(rows.iter().map(|row| self.name(*row)), 3)
+    }
+
+    fn capacity(&self, slo: &Slo) -> String {
+        let limits = words::slo_limits(self.study.experiment, self.dataset);
+        let on = |reading: usize| {
+            words::statistic(slo.readings[reading].stat)
+                .filter(|_| self.study.experiment.slo.iter().any(|own| own.stat.is_none()))
+        };
+        let first = on(0).map(|stat| format!(" on {stat}")).unwrap_or_default();
+        let mut text = format!("The SLO ({limits}) holds{first} {}.", self.reach(0));
+        for reading in 1..slo.readings.len() {
+            text += &format!(" On {} it holds {}.", on(reading).unwrap_or_default(), self.reach(reading));
+        }
+        words::sentences([text, self.holes()])
+    }
+
+    /// `up to load 16 for default, up to 8 for eagle3 and at no load for fp8`
+    fn reach(&self, reading: usize) -> String {
+        let judged =
+            || self.scaling.curves.iter().filter(|curve| curve.passing.get(reading).is_some_and(Option::is_some));
+        let mut tiers =
+            groups(self.dataset, judged().filter_map(|curve| curve.capacity(reading)), &[self.scaling.dimension]);
+        tiers.reverse();
+        let lower: usize = tiers.drain(tiers.len().min(3)..).map(|tier| tier.len()).sum();
+        let whom = |rows: &[usize]| {
+            if self.scaling.curves.len() > 1 { format!(" for {}", self.names(rows)) } else { String::new() }
+        };
+        let tier = |(rank, rows): (usize, &Vec<usize>)| {
+            let level = self.level(rows[0]);
+            let load = if rank == 0 { self.load.level_phrase(level) } else { self.load.level_value(level) };
+            format!("up to {load}{}", whom(rows))
+        };
+        let never: Vec<usize> =
+            judged().filter(|curve| curve.capacity(reading).is_none()).map(|curve| curve.rows[0]).collect();
+        let lower = (lower > 0).then(|| format!("up to less for {lower} more"));
+        let never = (!never.is_empty()).then(|| {
+            format!(
+                "at no measured {}{}",
+                self.load.noun(),
+                if tiers.is_empty() { String::new() } else { whom(&never) }
+            )
+        });
+        tiers.iter().enumerate().map(tier).chain(lower).chain(never).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A capacity is the largest load that passes, so a lighter load that does not must be told.
+    fn holes(&self) -> String {
+        let missed = |curve: &Curve| -> Vec<usize> {
+            let (passing, last) = (curve.passing.first().and_then(Option::as_ref), curve.capacity(0));
+            let below = curve.rows.iter().copied().take_while(|row| last.is_some_and(|last| *row != last));
+            below.filter(|row| passing.is_some_and(|passing| !passing.contains(row))).collect()
+        };
+        let rows: Vec<usize> = self.scaling.curves.iter().flat_map(missed).collect();
+        match groups(self.dataset, rows, &[self.scaling.dimension]).as_slice() {
+            [] => String::new(),
+            [rows] if self.scaling.curves.len() == 1 => {
+                format!("It is also missed at {}.", self.load.level_phrase(self.level(rows[0])))
+            }
+            [rows] => format!(
+                "{} also miss{} it at {}.",
+                self.names(rows),
+                if rows.len() == 1 { "es" } else { "" },
+                self.load.level_phrase(self.level(rows[0]))
+            ),
+            _ => "Some lighter loads miss it too; the table lists those that pass.".into(),
+        }
+    }
+
+    /// What the reference series' capacity hides, and a row that does as much work with less to hide.
+    fn attainment(&self, slo: &Slo) -> Option<String> {
+        let lines: Vec<Vec<usize>> =
+            self.scaling.curves.iter().filter(|c| c.capacity(0).is_some()).map(|c| c.rows.clone()).collect();
+        let reference = reference_line(self.dataset, &lines)?;
+        let row = self.scaling.curves.iter().find(|curve| curve.rows == *reference)?.capacity(0)?;
+        let share = |row: usize| slo.attainment(&self.dataset.rows[row]);
+        let attained = share(row).filter(|(_, most)| *most < NEARLY_ALL)?;
+        let whose =
+            Some(self.name(row)).filter(|name| !name.is_empty()).map(|name| format!(" to {name}")).unwrap_or_default();
+        let load = self.load.level_phrase(self.level(row));
+        let text = format!("At {load}, only {} of the requests{whose} meet the SLO", words::share_span(attained));
+        let alternative = self.scaling.throughput.and_then(|metric| {
+            let value = |row: usize| self.dataset.rows[row].value(metric);
+            let own = value(row)?;
+            let is_rival = |other: &usize| self.same_work(row, *other) && value(*other) >= Some(own * (1.0 - MARGIN));
+            let rivals = (0..self.dataset.rows.len()).filter(is_rival).filter_map(|other| Some((other, share(other)?)));
+            let (other, better) =
+                rivals.filter(|(_, share)| share.0 > attained.1).max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+            let unit = DisplayUnit::choose(self.dataset.metrics[metric].unit.as_deref(), [own]);
+            let amount = if value(other)? > own * (1.0 + MARGIN) { "more" } else { "about the same" };
+            Some(format!(
+                "; {} gives {amount} {} ({} against {}) with {}",
+                words::sentences([self.name(other), format!("at {}", self.load.level_value(self.level(other)))]),
+                self.dataset.metrics[metric].noun(),
+                unit.number(value(other)?),
+                unit.quantity(own),
+                words::share_span(better)
+            ))
+        });
+        Some(format!("{text}{}.", alternative.unwrap_or_default()))
+    }
+
+    /// Whether two rows differ in nothing but the load and the treatments.
+    fn same_work(&self, a: usize, b: usize) -> bool {
+        let mut fixed = self.dataset.others(self.scaling.dimension).filter(|d| !self.study.treatments.contains(d));
+        fixed.all(|d| self.dataset.rows[a].key[d] == self.dataset.rows[b].key[d])
+    }
+
+    fn goodput(&self) -> Option<String> {
+        let metric = self.scaling.goodput?;
+        let peaks = || self.scaling.curves.iter().filter_map(|curve| curve.best_goodput);
+        let best = best_row(self.dataset, peaks(), metric)?;
+        let value = |row: usize| self.dataset.rows[row].value(metric);
+        let unit = DisplayUnit::choose(self.dataset.metrics[metric].unit.as_deref(), value(best));
+        let (peak, load) = (unit.quantity(value(best)?), self.load.level_phrase(self.level(best)));
+        let noun = self.dataset.metrics[metric].noun();
+        let Some(next) =
+            best_row(self.dataset, peaks().filter(|row| *row != best && self.same_work(best, *row)), metric)
+        else {
+            return Some(format!("The best {noun} is {peak}, at {load}{}.", aside(&self.name(best))));
+        };
+        let rival = format!(
+            "{}, reaches {} at {}",
+            self.name(next),
+            unit.number(value(next)?),
+            self.load.level_value(self.level(next))
+        );
+        Some(format!("{} has the best {noun}, {peak} at {load}; the next, {rival}.", self.name(best)))
+    }
+}

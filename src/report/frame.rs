@@ -1,0 +1,289 @@
+//! Gives each dimension of some rows its place in a figure: along an axis, as series, or as panels.
+
+use crate::analysis::{self, Study, baseline, groups};
+use crate::model::unit::DisplayUnit;
+use crate::model::{Better, Dataset, DimensionKind, View, number};
+
+pub const MOST_SERIES: usize = 8;
+pub const MOST_PANELS: usize = 6;
+/// More marks than this side by side in one category cannot be told apart.
+const MOST_SIDE_BY_SIDE: usize = 5;
+
+/// Rows and metrics to show. A dimension that has no place is the same in all the rows.
+#[derive(Clone)]
+pub struct Frame<'a> {
+    pub study: &'a Study<'a>,
+    pub dataset: &'a Dataset,
+    pub rows: Vec<usize>,
+    pub metrics: Vec<usize>,
+    /// One dimension under a curve; any number down the side of dots and bars.
+    pub x: Vec<usize>,
+    pub series: Vec<usize>,
+    pub facets: Vec<usize>,
+    /// Sentences on what was left out.
+    pub omissions: Vec<String>,
+}
+
+impl<'a> Frame<'a> {
+    /// The headline metrics of every row.
+    pub fn of(study: &'a Study<'a>) -> Self {
+        Self {
+            study,
+            dataset: study.dataset,
+            rows: (0..study.dataset.rows.len()).collect(),
+            metrics: study.headline.clone(),
+            x: Vec::new(),
+            series: Vec::new(),
+            facets: Vec::new(),
+            omissions: Vec::new(),
+        }
+    }
+
+    /// The rows, metrics and places that an author chose.
+    pub fn of_view(study: &'a Study<'a>, view: &View) -> Self {
+        let mut frame = Self::of(study);
+        let rows = &study.dataset.rows;
+        frame.rows.retain(|row| view.filter.iter().all(|(dimension, kept)| kept.contains(&rows[*row].key[*dimension])));
+        if !view.metrics.is_empty() {
+            frame.metrics.clone_from(&view.metrics);
+        }
+        Self { x: Vec::from_iter(view.x), series: Vec::from_iter(view.series), facets: view.facets.clone(), ..frame }
+    }
+
+    pub fn with_metrics(&self, metrics: &[usize]) -> Self {
+        Self { metrics: metrics.to_vec(), ..self.clone() }
+    }
+
+    /// The sweep that the author chose, else the one with most levels.
+    pub fn sweep(&self) -> Option<analysis::Sweep> {
+        let mut sweeps = analysis::sweeps(self.dataset, &self.rows).into_iter();
+        match self.x.first() {
+            Some(x) => sweeps.find(|sweep| sweep.dimension == *x),
+            None => sweeps.find(|sweep| !self.is_placed(sweep.dimension)),
+        }
+    }
+
+    /// Lays the rows out as curves over one dimension.
+    pub fn along(mut self, x: usize) -> Self {
+        self.x = vec![x];
+        self.drop_unmeasured();
+        if self.series.is_empty() {
+            self.series = self.curve_series();
+        }
+        self.facets.extend(self.unplaced());
+        self
+    }
+
+    /// Lays the rows out as categories down the side.
+    pub fn across(mut self) -> Self {
+        self.drop_unmeasured();
+        let conditions: Vec<usize> = self.unplaced_of(DimensionKind::Condition).collect();
+        // Different work has different scales, so it gets panels of its own where they fit.
+        if self.facets.is_empty() && conditions.len() < self.unplaced().len() && self.count(&conditions) <= MOST_PANELS
+        {
+            self.facets = conditions;
+        }
+        if self.series.is_empty() && self.unplaced().len() + self.x.len() > 1 {
+            let fits = |d: &usize| self.count(&[*d]) <= MOST_SIDE_BY_SIDE && self.is_crossed(*d);
+            let candidates = self.unplaced_treatments().chain(self.unplaced_of(DimensionKind::Sweep));
+            self.series = candidates.filter(fits).take(1).collect();
+        }
+        self.x.extend(self.unplaced());
+        self
+    }
+
+    /// The first treatment, else the next sweep, else a condition with too many levels for panels.
+    fn curve_series(&self) -> Vec<usize> {
+        let treatments: Vec<usize> = self.unplaced_treatments().collect();
+        let Some(first) = treatments.first() else {
+            let many = |d: &usize| self.count(&[*d]) > 3;
+            let conditions = self.unplaced_of(DimensionKind::Condition).filter(many);
+            let sweeps = self.study.sweeps.iter().map(|sweep| sweep.dimension).filter(|d| self.unplaced().contains(d));
+            return sweeps.chain(conditions).take(1).collect();
+        };
+        // Settings that were changed together would leave each panel with a lone curve.
+        let mut series = vec![*first];
+        for next in self.unplaced().into_iter().filter(|next| next != first) {
+            let joined = [series.as_slice(), &[next]].concat();
+            let (apart, together) = (self.count(&series) * self.count(&[next]), self.count(&joined));
+            let is_comparable = self.dataset.dimensions[next].kind != DimensionKind::Condition;
+            if is_comparable && together <= MOST_SERIES.max(self.count(&series)) && together * 3 <= apart * 2 {
+                series = joined;
+            }
+        }
+        series
+    }
+
+    /// Whether most combinations of the other dimensions were measured at more than one level of this one.
+    fn is_crossed(&self, dimension: usize) -> bool {
+        let others: Vec<usize> = self.dataset.others(dimension).collect();
+        self.count(&others) * 3 <= self.rows.len() * 2
+    }
+
+    fn drop_unmeasured(&mut self) {
+        let (rows, metrics) = (&self.dataset.rows, &self.metrics);
+        self.rows.retain(|row| rows[*row].failed.is_some() || metrics.iter().any(|m| rows[*row].value(*m).is_some()));
+    }
+
+    fn is_placed(&self, dimension: usize) -> bool {
+        [&self.x, &self.series, &self.facets].iter().any(|place| place.contains(&dimension))
+    }
+
+    pub fn varies(&self, dimension: usize) -> bool {
+        let mut levels = self.rows.iter().map(|row| self.dataset.rows[*row].key[dimension]);
+        levels.next().is_some_and(|first| levels.any(|level| level != first))
+    }
+
+    pub fn varying(&self) -> Vec<usize> {
+        (0..self.dataset.dimensions.len()).filter(|d| self.varies(*d)).collect()
+    }
+
+    fn unplaced(&self) -> Vec<usize> {
+        self.varying().into_iter().filter(|d| !self.is_placed(*d)).collect()
+    }
+
+    fn unplaced_of(&self, kind: DimensionKind) -> impl Iterator<Item = usize> {
+        self.unplaced().into_iter().filter(move |d| self.dataset.dimensions[*d].kind == kind)
+    }
+
+    fn unplaced_treatments(&self) -> impl Iterator<Item = usize> {
+        self.study.treatments.iter().copied().filter(|d| !self.is_placed(*d) && self.varies(*d))
+    }
+
+    /// The levels of the dimensions that have no place, as a phrase.
+    pub fn pinned(&self) -> String {
+        let Some(row) = self.rows.first().map(|row| &self.dataset.rows[*row]) else { return String::new() };
+        let is_pinned = |d: &usize| !self.is_placed(*d) && !self.varies(*d);
+        self.dataset.phrase(row, (0..self.dataset.dimensions.len()).filter(is_pinned))
+    }
+
+    pub fn groups(&self, by: &[usize]) -> Vec<Vec<usize>> {
+        groups(self.dataset, self.rows.iter().copied(), by)
+    }
+
+    /// How many combinations of these dimensions the rows have.
+    pub fn count(&self, dimensions: &[usize]) -> usize {
+        self.groups(dimensions).len()
+    }
+
+    pub fn values(&self, metric: usize) -> impl Iterator<Item = f64> {
+        self.rows.iter().filter_map(move |row| self.dataset.rows[*row].value(metric))
+    }
+
+    pub fn unit(&self, metric: usize) -> DisplayUnit {
+        DisplayUnit::choose(self.dataset.metrics[metric].unit.as_deref(), self.values(metric))
+    }
+
+    /// Keeps at most so many combinations of some dimensions, and says which.
+    pub fn keeping(mut self, dimensions: &[usize], most: usize) -> Self {
+        let mut all = self.groups(dimensions);
+        let count = all.len();
+        if count <= most {
+            return self;
+        }
+        let is_all = |kind| dimensions.iter().all(|d| self.dataset.dimensions[*d].kind == kind);
+        let which = if is_all(DimensionKind::Sweep) {
+            all = evenly(all, most);
+            format!("{most} evenly spaced")
+        } else if is_all(DimensionKind::Treatment) && self.rank(&mut all) {
+            let is_baseline = |rows: &Vec<usize>| {
+                let key = &self.dataset.rows[rows[0]].key;
+                dimensions.iter().all(|d| key[*d] == baseline(&self.dataset.dimensions[*d]))
+            };
+            match all.iter().position(is_baseline).filter(|place| *place >= most) {
+                Some(place) => {
+                    all.swap(place, most - 1);
+                    format!("the baseline and the best {}", most - 1)
+                }
+                None => format!("the best {most}"),
+            }
+        } else {
+            format!("the first {most}")
+        };
+        self.omit(all.into_iter().take(most), &which, count, dimensions);
+        self
+    }
+
+    /// Narrows the frame to some of the `count` groups of rows that these dimensions make.
+    pub fn omit(&mut self, kept: impl IntoIterator<Item = Vec<usize>>, which: &str, count: usize, by: &[usize]) {
+        self.rows = kept.into_iter().flatten().collect();
+        self.rows.sort_unstable();
+        let noun = super::words::combinations(self.dataset, by);
+        self.omissions.push(format!("Shown: {which} of {} {noun}; the full table has all.", number::count(count)));
+    }
+
+    /// Sorts groups of rows by their best value of the first metric, if it has a direction.
+    pub fn rank(&self, groups: &mut [Vec<usize>]) -> bool {
+        let Some(metric) = self.metrics.first().copied() else { return false };
+        let Some(better) = self.dataset.metrics[metric].better else { return false };
+        let sign = if better == Better::Lower { 1.0 } else { -1.0 };
+        let cost = |rows: &Vec<usize>| {
+            let values = rows.iter().filter_map(|row| self.dataset.rows[*row].value(metric));
+            values.map(|value| sign * value).fold(f64::INFINITY, f64::min)
+        };
+        groups.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        true
+    }
+
+    /// Each panel's metric and rows.
+    pub fn panels(&self) -> Vec<(usize, Vec<usize>)> {
+        let facets = self.groups(&self.facets);
+        let all = self.metrics.iter().flat_map(|metric| facets.iter().map(|rows| (*metric, rows.clone())));
+        all.filter(|(metric, rows)| rows.iter().any(|row| self.dataset.rows[*row].value(*metric).is_some())).collect()
+    }
+
+    /// Splits the frame so that each part fits one figure.
+    pub fn split(&self) -> Vec<Self> {
+        const MOST_FIGURES_OF_FIRST_METRIC: usize = 2;
+        let facets = self.count(&self.facets);
+        let per_figure = match facets {
+            0 | 1 => MOST_PANELS,
+            2 => 2,
+            _ => 1,
+        };
+        let parts = self.metrics.chunks(per_figure).enumerate().flat_map(|(index, metrics)| {
+            self.with_metrics(metrics).split_facets(if index == 0 { MOST_FIGURES_OF_FIRST_METRIC } else { 1 })
+        });
+        parts.filter(|part| !part.panels().is_empty()).collect()
+    }
+
+    fn split_facets(mut self, most_figures: usize) -> Vec<Self> {
+        self.drop_unmeasured();
+        let mut facets = self.groups(&self.facets);
+        let count = facets.len();
+        if count <= MOST_PANELS {
+            return vec![self];
+        }
+        // Where not all fit, the fullest panels have most to compare.
+        if count > MOST_PANELS * most_figures {
+            facets.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+        }
+        let size = count.div_ceil(count.div_ceil(MOST_PANELS).min(most_figures)).min(MOST_PANELS);
+        let part = |kept: &[Vec<usize>]| {
+            let mut part = self.clone();
+            part.omit(kept.to_vec(), &kept.len().to_string(), count, &self.facets);
+            part
+        };
+        facets.chunks(size).take(most_figures).map(part).collect()
+    }
+
+    /// The whole frame as one figure, as far as it fits.
+    pub fn fitted(mut self) -> Self {
+        if self.metrics.len() > MOST_PANELS {
+            self.omissions.push(format!("Shown: the first {MOST_PANELS} of {} metrics.", self.metrics.len()));
+            self.metrics.truncate(MOST_PANELS);
+        }
+        let (facets, most) = (self.facets.clone(), MOST_PANELS / self.metrics.len().max(1));
+        self.keeping(&facets, most)
+    }
+}
+
+/// At most so many items, evenly spaced from the first to the last.
+pub fn evenly<T>(items: Vec<T>, most: usize) -> Vec<T> {
+    let count = items.len();
+    if count <= most {
+        return items;
+    }
+    let mut wanted = (0..most).map(|step| step * (count - 1) / (most - 1).max(1)).peekable();
+    items.into_iter().enumerate().filter_map(|(index, item)| wanted.next_if_eq(&index).map(|_| item)).collect()
+}

@@ -1,0 +1,109 @@
+//! A section for each treatment: what its levels do against the baseline.
+
+use super::Draft;
+use crate::analysis::audit::accompanying_settings;
+use crate::analysis::{BaselineReason, Study, baseline_with_reason, groups};
+use crate::model::wording::{abridged, lower_first, short_list};
+use crate::model::{Comparison, Section};
+use crate::report::frame::Frame;
+use crate::report::{figures, tables};
+
+const MOST_TREATMENTS: usize = 4;
+/// A longer table of ratios starts folded where a summary stands before it.
+const SHORT_TABLE: usize = 12;
+
+pub fn sections(study: &Study) -> Vec<Section> {
+    let mut drafts: Vec<Draft> =
+        study.treatments.iter().take(MOST_TREATMENTS).filter_map(|d| draft(study, *d)).collect();
+    // Treatments of one metric are read best side by side, on one scale.
+    let together: Vec<&Comparison> = study.treatments.iter().flat_map(|d| forest_of(study, *d)).collect();
+    if let Some(first) = drafts.first_mut() {
+        let tables = std::mem::take(&mut first.section.exhibits);
+        first.figure("forest", figures::forest(&Frame::of(study), &together));
+        first.section.exhibits.extend(tables);
+    }
+    drafts.into_iter().map(|draft| draft.section).collect()
+}
+
+/// The headline metrics that can be compared along a treatment.
+fn metrics(study: &Study, dimension: usize) -> Vec<usize> {
+    study.headline.iter().copied().filter(|metric| study.compared(dimension, *metric).next().is_some()).collect()
+}
+
+/// What a forest plot shows of a treatment: the first metric, and the others too where it is the only comparison.
+fn forest_of<'a>(study: &'a Study, dimension: usize) -> Vec<&'a Comparison> {
+    let metrics = metrics(study, dimension);
+    let of = |metric: &usize| study.compared(dimension, *metric);
+    let first: Vec<&Comparison> = metrics.iter().take(1).flat_map(of).collect();
+    let cells = || first.iter().flat_map(|own| &own.cells);
+    let is_tested = cells().any(|cell| cell.test.is_some());
+    match (first.len(), study.treatments.len()) {
+        (1, 1) if is_tested || cells().count() > 2 => metrics.iter().flat_map(of).collect(),
+        _ if is_tested => first,
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the first treatment has tests in several cases, which makes its forest plot the page's answer.
+pub fn has_tests_to_show(study: &Study) -> bool {
+    let forest = study.treatments.first().map(|d| forest_of(study, *d)).unwrap_or_default();
+    let is_tested = |own: &&Comparison| own.cells.iter().filter(|cell| cell.test.is_some()).count() > 2;
+    forest.first().is_some_and(is_tested) && study.dataset.dimensions[forest[0].dimension].levels.len() <= 3
+}
+
+fn draft<'a>(study: &'a Study, dimension: usize) -> Option<Draft<'a>> {
+    let (treatment, metrics) = (&study.dataset.dimensions[dimension], metrics(study, dimension));
+    let first: Vec<&Comparison> = study.compared(dimension, *metrics.first()?).collect();
+    let mut draft =
+        Draft::new(study, &format!("compare-{}", treatment.name), &format!("Comparison by {}", treatment.noun()));
+    draft.section.remarks = remarks(study, dimension);
+    let (cases, name) = (first.iter().map(|own| own.cells.len()).sum::<usize>(), &treatment.name);
+    let is_one_case = study.comparisons.iter().filter(|own| own.dimension == dimension).all(|own| own.cells.len() == 1);
+    if is_one_case && treatment.levels.len() == 2 {
+        draft.table(&format!("{name}-ratios"), tables::by_metric(study, dimension));
+        return Some(draft);
+    }
+    let ratios = tables::ratios(study, dimension, &metrics);
+    if !is_one_case {
+        draft.table(&format!("{name}-overview"), tables::overview(study, dimension));
+    }
+    match is_one_case || cases <= SHORT_TABLE {
+        true => draft.table(&format!("{name}-ratios"), ratios),
+        false => draft.detail(&format!("{name}-ratios"), ratios),
+    }
+    Some(draft)
+}
+
+fn remarks(study: &Study, dimension: usize) -> Vec<String> {
+    let (dataset, treatment) = (study.dataset, &study.dataset.dimensions[dimension]);
+    let (baseline, reason) = baseline_with_reason(treatment);
+    let arbitrary = (reason == BaselineReason::FirstSeen).then(|| {
+        format!("The baseline is {}, only because it comes first in the results.", treatment.level_phrase(baseline))
+    });
+    let levels = groups(dataset, 0..dataset.rows.len(), &[dimension]);
+    let setting = |attribute: usize| {
+        let value = |rows: &Vec<usize>| {
+            let mut values = rows
+                .iter()
+                .filter_map(|row| dataset.rows[*row].attributes.get(attribute))
+                .filter(|own| !own.is_unset());
+            let first = values.next()?;
+            let text = if values.all(|own| own == first) {
+                abridged(&first.to_string(), 40).into_owned()
+            } else {
+                "several".into()
+            };
+            Some(format!("{text} for {}", dataset.phrase(&dataset.rows[rows[0]], [dimension])))
+        };
+        let values = if levels.len() <= 4 {
+            format!(" ({})", levels.iter().filter_map(value).collect::<Vec<_>>().join(", "))
+        } else {
+            String::new()
+        };
+        lower_first(&dataset.attributes[attribute].label) + &values
+    };
+    let settings = short_list(accompanying_settings(study, dimension).into_iter().map(setting), 4);
+    let settings =
+        (!settings.is_empty()).then(|| format!("Changed together with the {}: {settings}.", treatment.noun()));
+    arbitrary.into_iter().chain(settings).collect()
+}

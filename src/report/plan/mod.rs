@@ -1,0 +1,182 @@
+//! Chooses a page's exhibits from the structure of its data, and sorts them into sections.
+
+mod comparison;
+mod results;
+mod serving;
+
+use rustc_hash::FxHashSet;
+
+use super::frame::Frame;
+use super::tables;
+use crate::analysis::Study;
+use crate::model::wording::upper_first;
+use crate::model::{Exhibit, Figure, FigureKind, Section, Table};
+
+/// No page has more figures than this.
+const MOST_FIGURES: usize = 24;
+/// Past this many, a side dataset gets its table only.
+const MOST_DRAWN_DATASETS: usize = 6;
+/// A full table as small as this needs no summary before it.
+const FEW_METRICS: usize = 6;
+
+/// A section in the making. It names each exhibit after its dataset.
+struct Draft<'a> {
+    dataset: &'a str,
+    section: Section,
+}
+
+impl<'a> Draft<'a> {
+    fn new(study: &'a Study, id: &str, title: &str) -> Self {
+        let section = Section { id: slug(id), title: upper_first(title), ..Section::default() };
+        Self { dataset: &study.dataset.name, section }
+    }
+
+    fn id(&self, name: &str) -> String {
+        slug(&format!("{}-{name}", self.dataset))
+    }
+
+    fn figure(&mut self, name: &str, figure: Option<Figure>) {
+        let id = self.id(name);
+        self.section.exhibits.extend(figure.map(|figure| Exhibit::Figure(Figure { id, ..figure })));
+    }
+
+    fn table(&mut self, name: &str, table: Option<Table>) {
+        let id = self.id(name);
+        self.section.exhibits.extend(table.map(|table| Exhibit::Table(Table { id, ..table })));
+    }
+
+    /// A table that starts folded.
+    fn detail(&mut self, name: &str, table: Option<Table>) {
+        self.table(name, table.map(|table| Table { is_detail: true, ..table }));
+    }
+}
+
+/// The exhibit that answers the question, and the sections that follow it. The main study is the first.
+pub fn plan(studies: &[Study]) -> (Option<Exhibit>, Vec<Section>) {
+    let Some((main, sides)) = studies.split_first() else { return (None, Vec::new()) };
+    let mut sections = if main.experiment.is_overview { vec![overview(main)] } else { main_sections(main) };
+    let lead = take_lead(main, &mut sections);
+    sections.extend(sides.iter().enumerate().map(|(rank, side)| side_section(side, rank < MOST_DRAWN_DATASETS)));
+    if !main.experiment.is_overview {
+        sections.push(all_results(main, studies));
+    }
+    limit_figures(&mut sections);
+    sections.retain(|section| !section.exhibits.is_empty());
+    make_ids_unique(lead, sections)
+}
+
+fn main_sections(study: &Study) -> Vec<Section> {
+    let mut sections = vec![serving::section(study)];
+    sections.extend(comparison::sections(study));
+    sections.extend([results::breakdown(study), results::section(study), results::distributions(study)]);
+    sections
+}
+
+/// A breakdown of the first metric, else its curves, else a forest of several tests, else its values.
+fn take_lead(study: &Study, sections: &mut [Section]) -> Option<Exhibit> {
+    let is_about_parts = study.breakdown.as_ref().is_some_and(|own| study.headline.first() == Some(&own.whole));
+    let has_curve = study.sweeps.first().is_some_and(|sweep| sweep.is_curve());
+    let standing = |section: &Section, exhibit: &Exhibit| match exhibit {
+        Exhibit::Figure(own) if own.kind == FigureKind::Stack && is_about_parts && !has_curve => Some(0),
+        Exhibit::Figure(own)
+            if own.kind == FigureKind::Forest && !has_curve && comparison::has_tests_to_show(study) =>
+        {
+            Some(1)
+        }
+        Exhibit::Figure(_) if section.id == results::ID => Some(2),
+        Exhibit::Table(_) if study.experiment.is_overview => Some(3),
+        _ => None,
+    };
+    let places = sections.iter().enumerate().flat_map(|(index, section)| {
+        section
+            .exhibits
+            .iter()
+            .enumerate()
+            .filter_map(move |(place, exhibit)| Some((standing(section, exhibit)?, index, place)))
+    });
+    let (_, section, place) = places.min()?;
+    Some(sections[section].exhibits.remove(place))
+}
+
+fn overview(study: &Study) -> Section {
+    let mut draft = Draft::new(study, results::ID, "Results");
+    draft.table("summary", tables::summary(&Frame::of(study)));
+    draft.section
+}
+
+/// Another dataset gets its main figure, what it says of the SLO, and its table.
+fn side_section(study: &Study, may_draw: bool) -> Section {
+    let (dataset, frame) = (study.dataset, Frame::of(study));
+    let mut draft = Draft::new(study, &format!("dataset-{}", dataset.name), &dataset.label);
+    let is_drawn = may_draw
+        && !study.experiment.is_overview
+        && dataset.rows.len() > 1
+        && (study.has_results() || study.timeline().is_some());
+    if is_drawn {
+        draft.section.remarks.extend(super::findings::findings(study).into_iter().take(1));
+        results::figures(&mut draft, study, 1);
+        serving::add_capacity(&mut draft, study);
+    }
+    let title = format!("{}: all values", dataset.label);
+    let table = tables::full(&frame, &title, dataset.metrics.len() <= FEW_METRICS);
+    if is_drawn || dataset.rows.len() > 24 {
+        draft.detail("all", table)
+    } else {
+        draft.table("all", table)
+    }
+    draft.detail("distributions", tables::distributions(&frame, &format!("{}: distributions", dataset.label)));
+    draft.section
+}
+
+fn all_results(study: &Study, studies: &[Study]) -> Section {
+    let (dataset, frame) = (study.dataset, Frame::of(study));
+    let mut draft = Draft::new(study, "all-results", "All results");
+    let title = |what: &str| if studies.len() > 1 { format!("{}: {what}", dataset.label) } else { what.to_owned() };
+    if dataset.metrics.len() <= FEW_METRICS || dataset.rows.len() == 1 || study.headline.is_empty() {
+        draft.table("all", tables::full(&frame, &title("all values"), true));
+    } else {
+        draft.table("summary", tables::summary(&frame));
+        draft.detail("all", tables::full(&frame, &title("all values"), false));
+    }
+    draft.detail("distributions", tables::distributions(&frame, &title("distributions")));
+    draft.section
+}
+
+fn limit_figures(sections: &mut [Section]) {
+    let mut drawn = 1;
+    for section in sections {
+        let before = section.exhibits.len();
+        section.exhibits.retain(|exhibit| {
+            drawn += usize::from(matches!(exhibit, Exhibit::Figure(_)));
+            drawn <= MOST_FIGURES || matches!(exhibit, Exhibit::Table(_))
+        });
+        if section.exhibits.len() < before {
+            section.remarks.push(format!(
+                "A page holds {MOST_FIGURES} figures, so some are left out here; the tables have their values."
+            ));
+        }
+    }
+}
+
+fn make_ids_unique(mut lead: Option<Exhibit>, mut sections: Vec<Section>) -> (Option<Exhibit>, Vec<Section>) {
+    let mut taken = FxHashSet::default();
+    let mut claim = |id: &mut String| {
+        let candidates = (1..).map(|n| if n == 1 { id.clone() } else { format!("{id}-{n}") });
+        *id = candidates.into_iter().find(|own| taken.insert(own.clone())).unwrap_or_default();
+    };
+    sections.iter_mut().for_each(|section| claim(&mut section.id));
+    for exhibit in lead.iter_mut().chain(sections.iter_mut().flat_map(|section| &mut section.exhibits)) {
+        claim(match exhibit {
+            Exhibit::Figure(figure) => &mut figure.id,
+            Exhibit::Table(table) => &mut table.id,
+        });
+    }
+    (lead, sections)
+}
+
+/// Lower-case ASCII words joined by hyphens, short enough for a file name.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(64).collect();
+    joined.trim_end_matches('-').to_owned()
+}

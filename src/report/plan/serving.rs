@@ -1,0 +1,39 @@
+//! The section on load: capacity, attainment, and throughput against latency.
+
+use super::{Draft, results};
+use crate::analysis::{LEAST_GAIN, Study, greatest_gain};
+use crate::model::Section;
+use crate::report::frame::{Frame, MOST_PANELS};
+use crate::report::{figures, tables};
+
+pub fn section(study: &Study) -> Section {
+    let mut draft = Draft::new(study, "scaling", "Scaling");
+    let Some(scaling) = &study.scaling else { return draft.section };
+    let frame = Frame::of(study).along(scaling.dimension);
+    if scaling.has_capacity() {
+        draft.section.title = "Load within the SLO".into();
+        add_capacity(&mut draft, study);
+        draft.figure("tails", results::tails(&frame));
+    } else {
+        draft.table("scaling", tables::scaling(study, scaling));
+    }
+    let is_traded =
+        |throughput: &usize| greatest_gain(study.dataset, scaling.dimension, *throughput) >= Some(LEAST_GAIN);
+    if let Some((throughput, latency)) = scaling.throughput.filter(is_traded).zip(scaling.latency) {
+        let frame = frame.with_metrics(&[throughput, latency]);
+        let shown = results::readable_curves(frame.clone()).keeping(&frame.facets, MOST_PANELS);
+        draft.figure("tradeoff", figures::tradeoff(&shown));
+        draft.detail("pareto", tables::pareto(&frame));
+    }
+    draft.section
+}
+
+/// The capacity table and the grid of attainment, where there is an SLO.
+pub fn add_capacity(draft: &mut Draft, study: &Study) {
+    let Some((scaling, slo)) = study.scaling.as_ref().filter(|own| own.has_capacity()).zip(study.slo.as_ref()) else {
+        return;
+    };
+    draft.table("capacity", tables::scaling(study, scaling));
+    let frame = Frame { series: study.dataset.others(scaling.dimension).collect(), ..Frame::of(study) };
+    draft.figure("attainment", figures::attainment(&frame.along(scaling.dimension), slo));
+}

@@ -1,0 +1,142 @@
+//! Builds a table column by column: what the page shows, and beside it what the CSV stores.
+
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::{abridged, upper_first};
+use crate::model::{Column, Dataset, DimensionKind, Estimate, Level, Metric, Table, TableCell, Tone, number};
+use crate::report::words;
+
+/// A page shows no more rows of a table than this.
+const MOST_ROWS: usize = 120;
+const MOST_SOURCES: usize = 5;
+const LONGEST_TEXT: usize = 120;
+
+/// A table with a row for each item.
+pub struct Builder<'a, T> {
+    items: &'a [T],
+    table: Table,
+}
+
+impl<'a, T> Builder<'a, T> {
+    pub fn new(items: &'a [T]) -> Self {
+        let mut table = Table { rows: vec![Vec::new(); items.len().min(MOST_ROWS)], ..Table::default() };
+        table.data.rows = vec![Vec::new(); items.len()];
+        Self { items, table }
+    }
+
+    /// Adds a column to the page, unless it would be empty.
+    pub fn show(&mut self, column: Column, cell: impl Fn(&T) -> Option<TableCell>) {
+        let cells: Vec<Option<TableCell>> = self.items.iter().take(MOST_ROWS).map(cell).collect();
+        if cells.iter().any(Option::is_some) {
+            self.table.columns.push(column);
+            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.unwrap_or_default()));
+        }
+    }
+
+    /// Adds a column to the CSV, unless it would be empty.
+    pub fn store<L: Into<Level>>(&mut self, header: impl Into<String>, value: impl Fn(&T) -> L) {
+        if self.items.iter().any(|item| !value(item).into().is_unset()) {
+            self.table.data.header.push(header.into());
+            self.table.data.rows.iter_mut().zip(self.items).for_each(|(row, item)| row.push(value(item).into()));
+        }
+    }
+
+    /// A column of words that identifies a row, in the page and the CSV.
+    pub fn name(&mut self, label: &str, shown: impl Fn(&T) -> String, stored: impl Fn(&T) -> Level) {
+        self.show(text_column(label), |item| Some(text(&shown(item))));
+        self.store(label.to_lowercase(), stored);
+        self.table.key_columns = self.table.columns.len();
+    }
+
+    /// A column for each of these dimensions, which identify a row.
+    pub fn keys(&mut self, dataset: &Dataset, dimensions: impl IntoIterator<Item = usize>, row: impl Fn(&T) -> usize) {
+        for index in dimensions {
+            let dimension = &dataset.dimensions[index];
+            let level = |item: &T| dataset.rows[row(item)].key[index];
+            let is_numeric =
+                dimension.kind == DimensionKind::Sweep && dimension.levels.iter().any(|l| l.as_number().is_some());
+            let column = Column { unit: dimension.unit.clone(), is_numeric, ..text_column(&dimension.label) };
+            self.show(column, |item| {
+                let value = dimension.levels[level(item)].as_number().map(|value| value.min(f64::MAX));
+                Some(TableCell { value, ..text(dimension.level_label(level(item))) })
+            });
+            self.store(&dimension.name, |item| dimension.levels[level(item)].clone());
+        }
+        self.table.key_columns = self.table.columns.len();
+    }
+
+    /// A metric's values in one unit, in the page and the CSV.
+    pub fn measured<'c>(
+        &mut self,
+        label: &str,
+        header: &str,
+        metric: &Metric,
+        cell: impl Fn(&T) -> Option<&'c Estimate>,
+    ) {
+        let unit = self.unit(metric, |item| Some(cell(item)?.value));
+        self.show(unit_column(label, &unit), |item| Some(estimate(cell(item)?, &unit)));
+        self.store(with_unit(header, metric), |item| cell(item).map(|cell| cell.value));
+    }
+
+    /// The unit that suits these values of a metric.
+    pub fn unit(&self, metric: &Metric, value: impl Fn(&T) -> Option<f64>) -> DisplayUnit {
+        DisplayUnit::choose(metric.unit.as_deref(), self.items.iter().take(MOST_ROWS).filter_map(value))
+    }
+
+    pub fn width(&self) -> usize {
+        self.table.columns.len()
+    }
+
+    /// Puts the columns that `add` adds under one heading.
+    pub fn grouped(&mut self, heading: &str, add: impl FnOnce(&mut Self)) {
+        let first = self.width();
+        add(self);
+        self.table.columns[first..].iter_mut().for_each(|column| column.group = Some(heading.to_owned()));
+    }
+
+    /// None for a table without rows or columns.
+    pub fn finish(self, title: &str, caption: impl IntoIterator<Item = String>) -> Option<Table> {
+        let cut = (self.items.len() > MOST_ROWS).then(|| {
+            format!("Shown: the first {MOST_ROWS} of {} rows; the CSV has all.", number::count(self.items.len()))
+        });
+        let caption = words::sentences(caption.into_iter().chain(cut));
+        (!self.items.is_empty() && self.width() > 0).then(|| Table { title: upper_first(title), caption, ..self.table })
+    }
+}
+
+pub fn text_column(label: &str) -> Column {
+    Column { label: upper_first(&abridged(label, LONGEST_TEXT)), ..Column::default() }
+}
+
+pub fn number_column(label: &str) -> Column {
+    Column { is_numeric: true, ..text_column(label) }
+}
+
+pub fn unit_column(label: &str, unit: &DisplayUnit) -> Column {
+    Column { unit: unit.name.clone(), ..number_column(label) }
+}
+
+/// A header in the CSV, whose numbers stay in the stored unit: `ttft.p99 (ms)`.
+pub fn with_unit(header: &str, metric: &Metric) -> String {
+    metric.unit.as_ref().map_or_else(|| header.to_owned(), |unit| format!("{header} ({unit})"))
+}
+
+pub fn text(text: &str) -> TableCell {
+    TableCell { text: abridged(text, LONGEST_TEXT).into_owned(), ..TableCell::default() }
+}
+
+pub fn quiet(words: &str) -> TableCell {
+    TableCell { tone: Tone::Quiet, ..text(words) }
+}
+
+pub fn numeric(text: String, value: f64) -> TableCell {
+    TableCell { text, value: Some(value), ..TableCell::default() }
+}
+
+/// A number that is traced to its place in the files.
+pub fn traced(value: f64, unit: &DisplayUnit, sources: &[String]) -> TableCell {
+    TableCell { sources: sources.iter().take(MOST_SOURCES).cloned().collect(), ..numeric(unit.number(value), value) }
+}
+
+pub fn estimate(cell: &Estimate, unit: &DisplayUnit) -> TableCell {
+    traced(cell.value, unit, &cell.sources)
+}

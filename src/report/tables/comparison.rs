@@ -1,0 +1,252 @@
+//! Comparisons along a treatment: case by case, metric by metric, and over all cases.
+
+use super::builder::{Builder, number_column, numeric, quiet, text, text_column, traced, unit_column, with_unit};
+use crate::analysis::{Pattern, Study, divide, speedup};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::upper_first;
+use crate::model::{Better, ComparedCell, Comparison, Level, Metric, Table, TableCell, Test, Tone, Verdict, number};
+use crate::report::words;
+
+/// One compared case.
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    comparison: &'a Comparison,
+    cell: &'a ComparedCell,
+    metric: &'a Metric,
+}
+
+fn cases<'a>(study: &'a Study, comparisons: impl Iterator<Item = &'a Comparison>) -> Vec<Case<'a>> {
+    let of = |comparison: &'a Comparison| {
+        let metric = &study.dataset.metrics[comparison.metric];
+        comparison.cells.iter().map(move |cell| Case { comparison, cell, metric })
+    };
+    comparisons.flat_map(of).collect()
+}
+
+impl Case<'_> {
+    /// The baseline's side is 0, and the candidate's 1.
+    fn side(&self, side: usize) -> (usize, f64) {
+        [(self.cell.baseline_row, self.cell.baseline_value), (self.cell.candidate_row, self.cell.candidate_value)][side]
+    }
+
+    fn side_cell(&self, study: &Study, side: usize, unit: &DisplayUnit) -> Option<TableCell> {
+        let (row, value) = self.side(side);
+        Some(traced(value, unit, &study.dataset.rows[row].cell(self.comparison.metric)?.sources))
+    }
+}
+
+/// Every case of one metric with its test, and beside it the ratios of the other headline metrics.
+pub fn ratios(study: &Study, dimension: usize, metrics: &[usize]) -> Option<Table> {
+    let (dataset, (first, others)) = (study.dataset, metrics.split_first()?);
+    let items = cases(study, study.compared(dimension, *first));
+    let (treatment, metric, baseline) =
+        (&dataset.dimensions[dimension], items.first()?.metric, items[0].comparison.baseline);
+    let is_pair = items.iter().all(|case| case.comparison.candidate == items[0].comparison.candidate);
+    let mut table = Builder::new(&items);
+    let keys = (!is_pair).then_some(dimension).into_iter().chain(dataset.others(dimension));
+    table.keys(dataset, keys, |case| case.cell.candidate_row);
+
+    let unit =
+        DisplayUnit::choose(metric.unit.as_deref(), items.iter().flat_map(|case| [0, 1].map(|side| case.side(side).1)));
+    let candidate = if is_pair { treatment.level_label(items[0].comparison.candidate) } else { "Value" };
+    table.grouped(&metric.label, |table| {
+        for (side, (label, header)) in
+            [(treatment.level_label(baseline), "baseline"), (candidate, "candidate")].into_iter().enumerate()
+        {
+            let column = crate::model::Column {
+                label: crate::model::wording::abridged(label, 40).into(),
+                ..unit_column("", &unit)
+            };
+            table.show(column, |case| case.side_cell(study, side, &unit));
+            table.store(with_unit(&format!("{} {header}", metric.name), metric), |case| case.side(side).1);
+        }
+        test_columns(table, words::gain_name(metric), &format!("{} ", metric.name));
+    });
+    for other in others.iter().copied() {
+        let own = &dataset.metrics[other];
+        let found: rustc_hash::FxHashMap<usize, &ComparedCell> = study
+            .compared(dimension, other)
+            .flat_map(|own| &own.cells)
+            .map(|cell| (cell.candidate_row, cell))
+            .collect();
+        let cell = |case: &Case| found.get(&case.cell.candidate_row).copied();
+        table.grouped(&own.label, |table| {
+            table.show(number_column(words::gain_name(own)), |case| Some(gain_cell(cell(case)?, own.better)));
+        });
+        store_test(&mut table, &format!("{} ", own.name), cell);
+    }
+    let subject = if is_pair {
+        treatment.level_phrase(items[0].comparison.candidate)
+    } else {
+        format!("each {}", treatment.noun())
+    };
+    let title = format!("ratios of {subject} against {}", treatment.level_value(baseline));
+    table.finish(&title, explain(&items))
+}
+
+/// Every metric of two levels that meet in one case.
+pub fn by_metric(study: &Study, dimension: usize) -> Option<Table> {
+    let mut items = cases(study, study.comparisons.iter().filter(|own| own.dimension == dimension));
+    items.sort_by_key(|case| case.comparison.metric);
+    let (treatment, first) = (&study.dataset.dimensions[dimension], items.first()?.comparison);
+    let unit = |case: &Case| DisplayUnit::choose(case.metric.unit.as_deref(), [0, 1].map(|side| case.side(side).1));
+    let mut table = Builder::new(&items);
+    table.name(
+        "Metric",
+        |case| unit(case).heading(&case.metric.label),
+        |case| with_unit(&case.metric.name, case.metric).as_str().into(),
+    );
+    for (side, level) in [first.baseline, first.candidate].into_iter().enumerate() {
+        let column = crate::model::Column { label: treatment.level_phrase(level), ..number_column("") };
+        table.show(column, |case| case.side_cell(study, side, &unit(case)));
+        table.store(["baseline", "candidate"][side], |case| case.side(side).1);
+    }
+    test_columns(&mut table, shared_gain_name(items.iter().map(|case| case.metric)), "");
+    let title = format!(
+        "each metric of {} against {}",
+        treatment.level_phrase(first.candidate),
+        treatment.level_value(first.baseline)
+    );
+    table.finish(&title, explain(&items))
+}
+
+/// What each comparison comes to over all its cases.
+pub fn overview(study: &Study, dimension: usize) -> Option<Table> {
+    let dataset = study.dataset;
+    let along = || study.comparisons.iter().filter(|own| own.dimension == dimension);
+    let is_small = along().count() <= 12;
+    let listed = along().filter(|own| is_small || study.headline.contains(&own.metric));
+    let items: Vec<_> = listed.map(|own| (own, study.outcome(own))).collect();
+    let (treatment, first) = (&dataset.dimensions[dimension], items.first()?.0);
+    let is_pair = items.iter().all(|(own, _)| own.candidate == first.candidate);
+    let metric = |own: &Comparison| &dataset.metrics[own.metric];
+
+    let mut table = Builder::new(&items);
+    table.name("Metric", |(own, _)| metric(own).label.clone(), |(own, _)| metric(own).name.as_str().into());
+    if !is_pair {
+        table.keys(dataset, [dimension], |(own, _)| own.cells[0].candidate_row);
+    }
+    table.grouped(&upper_first(shared_gain_name(items.iter().map(|(own, _)| metric(own)))), |table| {
+        table.show(number_column("Geometric mean"), |(_, outcome)| {
+            let tone = if outcome.pattern == Pattern::Flips { Tone::Quiet } else { Tone::Plain };
+            Some(TableCell { tone, ..numeric(number::ratio(outcome.geomean), outcome.geomean) })
+        });
+        table.show(number_column("Range"), |(_, own)| Some(numeric(words::ratio_span(own.least, own.most), own.least)));
+    });
+    let of = |part: usize, whole: usize| numeric(format!("{part} of {whole}"), part as f64 / whole as f64);
+    table.show(number_column("Ahead in"), |(own, outcome)| Some(of(outcome.wins, own.cells.len())));
+    table.show(number_column("Significant"), |(_, own)| (own.tested > 0).then(|| of(own.significant, own.tested)));
+    table.show(text_column("Outcome"), |(own, _)| Some(outcome_cell(study, own)));
+    table.store("geomean ratio", |(own, _)| own.geomean);
+    table.store("geomean gain", |(_, outcome)| outcome.geomean);
+    table.store("least gain", |(_, outcome)| outcome.least);
+    table.store("most gain", |(_, outcome)| outcome.most);
+    table.store("cases", |(own, _)| own.cells.len() as f64);
+    table.store("ahead", |(_, outcome)| outcome.wins as f64);
+    table.store("significant", |(_, outcome)| (outcome.tested > 0).then_some(outcome.significant as f64));
+    let subject = if is_pair { treatment.level_phrase(first.candidate) } else { format!("each {}", treatment.noun()) };
+    let title = format!("summary of {subject} against {}", treatment.level_value(first.baseline));
+    let case =
+        format!("A case is one of the {}.", words::combinations(dataset, &Vec::from_iter(dataset.others(dimension))));
+    table.finish(&title, [direction(items.iter().map(|(own, _)| metric(own))), case])
+}
+
+fn outcome_cell(study: &Study, comparison: &Comparison) -> TableCell {
+    let (outcome, better) = (study.outcome(comparison), study.dataset.metrics[comparison.metric].better);
+    let [ahead, behind] = if better.is_some() { ["ahead", "behind"] } else { ["higher", "lower"] };
+    match outcome.pattern {
+        Pattern::Equivalent => quiet("equivalent"),
+        Pattern::Undetected => quiet("inconclusive"),
+        Pattern::Close => quiet("within 5%"),
+        Pattern::Flips => match divide(study.dataset, comparison) {
+            Some(divide) => text(&format!("{ahead} only {}", words::sides(study.dataset, &divide)[0])),
+            None => text("depends on the case"),
+        },
+        Pattern::Lead => {
+            let (word, tone) = if outcome.geomean > 1.0 { (ahead, Tone::Good) } else { (behind, Tone::Bad) };
+            let aside = (outcome.tested == 0).then(|| "(untested)".into());
+            TableCell {
+                tone: if better.is_some() && outcome.significant > 0 { tone } else { Tone::Plain },
+                aside,
+                ..text(word)
+            }
+        }
+    }
+}
+
+fn shared_gain_name<'a>(metrics: impl Iterator<Item = &'a Metric>) -> &'static str {
+    let names: Vec<&str> = metrics.map(words::gain_name).collect();
+    match names.split_first() {
+        Some((first, rest)) if rest.iter().all(|name| name == first) => first,
+        _ => "gain",
+    }
+}
+
+fn gain_cell(cell: &ComparedCell, better: Option<Better>) -> TableCell {
+    let gain = speedup(cell.ratio, better);
+    TableCell { tone: tone(cell.verdict), ..numeric(number::ratio(gain), gain) }
+}
+
+fn tone(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Better => Tone::Good,
+        Verdict::Worse => Tone::Bad,
+        _ => Tone::Plain,
+    }
+}
+
+fn test_columns(table: &mut Builder<Case>, gain_name: &str, prefix: &str) {
+    table.show(number_column(gain_name), |case| Some(gain_cell(case.cell, case.metric.better)));
+    table.show(number_column("95% interval"), |case| {
+        let [a, b] = [case.cell.test?.low, case.cell.test?.high].map(|end| speedup(end, case.metric.better));
+        Some(numeric(words::ratio_span(a.min(b), a.max(b)), a.min(b)))
+    });
+    table.show(number_column("Holm p"), |case| {
+        case.cell.test.map(|test| numeric(number::p_value(test.p_holm), test.p_holm))
+    });
+    table.show(text_column("Verdict"), |case| {
+        let verdict = case.cell.test.map(|_| case.cell.verdict)?;
+        Some(if verdict.is_significant() {
+            TableCell { tone: tone(verdict), ..text(verdict.word()) }
+        } else {
+            quiet(verdict.word())
+        })
+    });
+    table.show(text_column("Ranges"), |case| {
+        let overlap = case.cell.ranges_overlap.filter(|_| case.cell.test.is_none())?;
+        Some(if overlap { quiet("overlap") } else { text("apart") })
+    });
+    store_test(table, prefix, |case| Some(case.cell));
+}
+
+fn store_test<'a>(table: &mut Builder<Case<'a>>, prefix: &str, cell: impl Fn(&Case<'a>) -> Option<&'a ComparedCell>) {
+    type Field = fn(Test) -> f64;
+    const FIELDS: [(&str, Field); 4] =
+        [("low", |t| t.low), ("high", |t| t.high), ("p", |t| t.p), ("p_holm", |t| t.p_holm)];
+    table.store(format!("{prefix}ratio"), |case| cell(case).map(|cell| cell.ratio));
+    for (name, field) in FIELDS {
+        table.store(format!("{prefix}{name}"), |case| cell(case)?.test.map(field));
+    }
+    table.store(format!("{prefix}verdict"), |case| {
+        cell(case).map(|cell| Level::from(cell.verdict.word())).unwrap_or_default()
+    });
+}
+
+fn direction<'a>(mut metrics: impl Iterator<Item = &'a Metric>) -> String {
+    match metrics.all(|metric| metric.better.is_some()) {
+        true => "Above 1× is better than the baseline.".into(),
+        false => "Above 1× is better than the baseline, or higher where no direction is known.".into(),
+    }
+}
+
+fn explain(items: &[Case]) -> [String; 3] {
+    let has = |holds: fn(&ComparedCell) -> bool| items.iter().any(|case| holds(case.cell));
+    let evidence = if has(|cell| cell.test.is_some()) {
+        "Values are means. Intervals are Welch's on the log ratio, and unadjusted; p is Holm-adjusted over a comparison's cases."
+    } else if has(|cell| cell.ranges_overlap.is_some()) {
+        "Untested: the files keep no deviation. Ranges tells whether the min–max ranges of the runs overlap."
+    } else {
+        "Untested: a test needs repeated runs that vary."
+    };
+    [direction(items.iter().map(|case| case.metric)), evidence.into(), "The CSV holds candidate / baseline.".into()]
+}

@@ -1,0 +1,14 @@
+//! Tables, each with its data at full precision.
+
+mod breakdown;
+mod builder;
+mod comparison;
+mod serving;
+mod trend;
+mod values;
+
+pub use breakdown::breakdown;
+pub use comparison::{by_metric, overview, ratios};
+pub use serving::{pareto, scaling};
+pub use trend::trend;
+pub use values::{distributions, full, summary};

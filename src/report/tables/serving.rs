@@ -1,0 +1,119 @@
+//! What each series does under load: capacity within the SLO, peaks, the knee and the Pareto front.
+
+use super::builder::{Builder, estimate, number_column, numeric, quiet, unit_column, with_unit};
+use crate::analysis::{Curve, Reading, Scaling, Study};
+use crate::model::{Dataset, Level, Table, TableCell, number};
+use crate::report::frame::Frame;
+use crate::report::{figures, words};
+
+/// A sweep's levels, told by rows.
+#[derive(Clone, Copy)]
+struct Loads<'a> {
+    dataset: &'a Dataset,
+    dimension: usize,
+}
+
+impl<'a> Loads<'a> {
+    fn label(self, row: usize) -> &'a str {
+        self.dataset.dimensions[self.dimension].level_label(self.dataset.rows[row].key[self.dimension])
+    }
+
+    fn level(self, row: Option<usize>) -> Level {
+        let levels = &self.dataset.dimensions[self.dimension].levels;
+        row.map(|row| levels[self.dataset.rows[row].key[self.dimension]].clone()).unwrap_or_default()
+    }
+
+    fn cell(self, row: usize) -> TableCell {
+        numeric(self.label(row).to_owned(), self.level(Some(row)).as_number().unwrap_or(0.0).min(f64::MAX))
+    }
+}
+
+pub fn scaling(study: &Study, scaling: &Scaling) -> Option<Table> {
+    let (dataset, sweep) = (study.dataset, &study.dataset.dimensions[scaling.dimension]);
+    let loads = Loads { dataset, dimension: scaling.dimension };
+    let curves: Vec<&Curve> =
+        scaling.curves.iter().filter(|curve| curve.rows.len() > 1 || scaling.has_capacity()).collect();
+    let mut table = Builder::new(&curves);
+    table.keys(dataset, dataset.others(scaling.dimension), |curve| curve.rows[0]);
+    let mut caption = Vec::new();
+    if let Some(slo) = study.slo.as_ref().filter(|_| scaling.has_capacity()) {
+        table.grouped("Capacity within the SLO", |table| {
+            slo.readings.iter().enumerate().for_each(|(index, reading)| capacity(table, loads, index, reading));
+        });
+        let limits = words::slo_limits(study.experiment, dataset);
+        caption.push(format!(
+            "Capacity is the largest measured {} with {limits}; brackets list all that pass.",
+            sweep.noun()
+        ));
+    }
+    if let Some(goodput) = scaling.goodput {
+        peak(&mut table, loads, goodput, |curve| curve.best_goodput);
+    }
+    if let Some(throughput) = scaling.throughput {
+        peak(&mut table, loads, throughput, |curve| curve.peak);
+        let gain = |curve: &&Curve| {
+            Some(dataset.rows[curve.peak?].value(throughput)? / dataset.rows[curve.first?].value(throughput)?)
+        };
+        table.show(number_column("Gain"), |curve| gain(curve).map(|gain| numeric(number::ratio(gain), gain)));
+        table.show(number_column("Knee"), |curve| Some(loads.cell(curve.knee?)));
+        table.store("gain", gain);
+        table.store("knee", |curve| loads.level(curve.knee));
+        let noun = dataset.metrics[throughput].noun();
+        caption.push(format!(
+            "Gain is the peak {noun} over that at the least {}, and the knee is the first level with 90% of the peak.",
+            sweep.noun()
+        ));
+    }
+    let title = match scaling.has_capacity() {
+        true => format!("how much {} fits the SLO", sweep.noun()),
+        false => format!("what a higher {} buys", sweep.noun()),
+    };
+    table.finish(&title, caption)
+}
+
+fn capacity(table: &mut Builder<&Curve>, loads: Loads, index: usize, reading: &Reading) {
+    let label = words::statistic(reading.stat)
+        .map_or(loads.dataset.dimensions[loads.dimension].heading(), |stat| format!("On {stat}"));
+    let passing = |curve: &&Curve| {
+        Some(curve.passing.get(index)?.as_ref()?.iter().map(|row| loads.label(*row)).collect::<Vec<_>>())
+    };
+    table.show(number_column(&label), |curve| {
+        let aside = Some(format!("({})", passing(curve)?.join(", ")));
+        Some(curve.capacity(index).map_or_else(|| quiet("none"), |row| TableCell { aside, ..loads.cell(row) }))
+    });
+    let stat = reading.stat.map(|stat| format!(" {stat}")).unwrap_or_default();
+    table.store(format!("capacity{stat}"), |curve| loads.level(curve.capacity(index)));
+    table.store(format!("passing{stat}"), |curve| {
+        passing(curve).map(|all| Level::from(all.join(" ").as_str())).unwrap_or_default()
+    });
+}
+
+fn peak(table: &mut Builder<&Curve>, loads: Loads, metric: usize, row: impl Fn(&Curve) -> Option<usize>) {
+    let (own, cell) = (&loads.dataset.metrics[metric], |curve: &&Curve| loads.dataset.rows[row(curve)?].cell(metric));
+    let unit = table.unit(own, |curve| Some(cell(curve)?.value));
+    table.show(unit_column(&format!("Best {}", own.noun()), &unit), |curve| {
+        Some(TableCell { aside: Some(format!("at {}", loads.label(row(curve)?))), ..estimate(cell(curve)?, &unit) })
+    });
+    table.store(with_unit(&format!("best {}", own.name), own), |curve| cell(curve).map(|cell| cell.value));
+    table.store(format!("best {} at", own.name), |curve| loads.level(row(curve)));
+}
+
+/// The rows on the front of each panel of a trade-off.
+pub fn pareto(frame: &Frame) -> Option<Table> {
+    let (dataset, metrics) = (frame.dataset, *frame.metrics.first_chunk()?);
+    let rows: Vec<usize> =
+        frame.groups(&frame.facets).iter().flat_map(|rows| figures::front(dataset, rows, metrics)).collect();
+    let mut table = Builder::new(&rows);
+    table.keys(dataset, [frame.facets.as_slice(), &frame.series, &frame.x].concat(), |row| *row);
+    for metric in metrics {
+        let own = &dataset.metrics[metric];
+        table.measured(&own.label, &own.name, own, |row| dataset.rows[*row].cell(metric));
+    }
+    let within = if frame.facets.is_empty() {
+        String::new()
+    } else {
+        format!(" of the same {}", words::nouns(dataset, &frame.facets))
+    };
+    let caption = format!("No other row{within} is as good on both and better on one.");
+    table.finish(&format!("the Pareto front of {}", words::metric_nouns(dataset, &metrics)), [caption])
+}

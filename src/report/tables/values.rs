@@ -1,0 +1,234 @@
+//! The measurements themselves: a summary, the full table and the distributions.
+
+use super::builder::{self, Builder, number_column, numeric, quiet, text, text_column, unit_column, with_unit};
+use crate::model::unit::DisplayUnit;
+use crate::model::wording::span;
+use crate::model::{Center, Column, Dataset, Estimate, Level, Row, Table, TableCell, Tone, number};
+use crate::report::frame::Frame;
+use crate::report::words;
+
+/// The page shows no more attributes and metrics of a table than this.
+const MOST_ATTRIBUTES: usize = 8;
+const MOST_METRICS: usize = 24;
+
+/// The frame's metrics with their number of runs and their spread.
+pub fn summary(frame: &Frame) -> Option<Table> {
+    let dataset = frame.dataset;
+    let (varying, mut table) = (frame.varying(), Builder::new(&frame.rows));
+    table.keys(dataset, varying.iter().copied(), |row| *row);
+    runs(&mut table, dataset, &frame.metrics);
+    for metric in frame.metrics.iter().copied() {
+        show_metric(&mut table, dataset, metric, true);
+        store_metric(&mut table, dataset, metric);
+    }
+    slo(&mut table, frame);
+    failures(&mut table, dataset);
+    let pinned = Some(frame.pinned()).filter(|text| !text.is_empty()).map(|text| format!("Held fixed: {text}."));
+    let title = words::metric_nouns(dataset, &frame.metrics) + &words::by(dataset, &varying);
+    table.finish(&title, [explain(frame, true)].into_iter().chain(pinned))
+}
+
+/// Every attribute and metric. A lone row is set with its metrics down the side.
+pub fn full(frame: &Frame, title: &str, with_spread: bool) -> Option<Table> {
+    let dataset = frame.dataset;
+    let frame = &frame.with_metrics(&Vec::from_iter(0..dataset.metrics.len()));
+    if let ([row], [_, _, ..]) = (frame.rows.as_slice(), frame.metrics.as_slice()) {
+        return lone_row(frame, &dataset.rows[*row], title);
+    }
+    let mut table = Builder::new(&frame.rows);
+    table.keys(dataset, 0..dataset.dimensions.len(), |row| *row);
+    runs(&mut table, dataset, &frame.study.headline);
+    let headline = &frame.study.headline;
+    let others = frame.metrics.iter().filter(|metric| !headline.contains(metric));
+    let shown: Vec<usize> = headline.iter().chain(others).copied().take(MOST_METRICS).collect();
+    for metric in frame.metrics.iter().copied() {
+        if shown.contains(&metric) {
+            show_metric(&mut table, dataset, metric, with_spread);
+        }
+        store_metric(&mut table, dataset, metric);
+    }
+    let hidden = attributes(&mut table, dataset) + dataset.metrics.len() - shown.len();
+    slo(&mut table, frame);
+    failures(&mut table, dataset);
+    let cut = (hidden > 0).then(|| format!("The CSV has {}.", number::counted(hidden, "more column")));
+    table.finish(title, [explain(frame, with_spread)].into_iter().chain(cut))
+}
+
+fn lone_row(frame: &Frame, row: &Row, title: &str) -> Option<Table> {
+    let metrics = &frame.dataset.metrics;
+    let cells: Vec<(usize, &Estimate)> = frame.metrics.iter().filter_map(|m| Some((*m, row.cell(*m)?))).collect();
+    let unit =
+        |(metric, cell): &(usize, &Estimate)| DisplayUnit::choose(metrics[*metric].unit.as_deref(), [cell.value]);
+    let mut table = Builder::new(&cells);
+    table.name(
+        "Metric",
+        |(metric, _)| metrics[*metric].label.clone(),
+        |(metric, _)| metrics[*metric].name.as_str().into(),
+    );
+    table.show(number_column("Value"), |item| Some(value_cell(item.1, &unit(item), true)));
+    table.show(text_column("Unit"), |item| unit(item).name.as_deref().map(text));
+    table.show(number_column("Runs"), |(_, cell)| cell.n.filter(|n| *n > 1).map(count));
+    table.store("unit", |(metric, _)| metrics[*metric].unit.as_deref().map(Level::from).unwrap_or_default());
+    table.store("value", |(_, cell)| cell.value);
+    for (name, statistic) in SPREADS {
+        table.store(name, |(_, cell)| statistic(cell));
+    }
+    let settings = frame.dataset.attributes.iter().zip(&row.attributes).filter(|(_, level)| !level.is_unset());
+    let settings = settings.map(|(attribute, level)| format!("{}: {level}.", attribute.label));
+    let failure = row.failed.as_ref().map(|reason| format!("The run failed: {}.", reason.trim_end_matches('.')));
+    table.finish(title, [explain(frame, true)].into_iter().chain(failure).chain(settings.take(MOST_ATTRIBUTES)))
+}
+
+type Statistic = fn(&Estimate) -> Option<f64>;
+
+const SPREADS: [(&str, Statistic); 5] = [
+    ("n", |cell| cell.n.filter(|n| *n > 1).map(|n| n as f64)),
+    ("sd", |cell| cell.sd),
+    ("se", |cell| cell.se.filter(|_| cell.sd.is_none())),
+    ("min", |cell| Some(cell.range()?.0)),
+    ("max", |cell| Some(cell.range()?.1)),
+];
+
+fn count(n: usize) -> TableCell {
+    numeric(number::count(n), n as f64)
+}
+
+fn runs(table: &mut Builder<usize>, dataset: &Dataset, metrics: &[usize]) {
+    let n = |row: &Row| metrics.iter().find_map(|metric| row.cell(*metric)?.n);
+    if dataset.rows.iter().any(|row| n(row) > Some(1)) {
+        table.show(number_column("Runs"), |row| n(&dataset.rows[*row]).map(count));
+    }
+}
+
+fn show_metric(table: &mut Builder<usize>, dataset: &Dataset, metric: usize, with_spread: bool) {
+    let own = &dataset.metrics[metric];
+    let unit = table.unit(own, |row| dataset.rows[*row].value(metric));
+    table.show(unit_column(&own.label, &unit), |row| {
+        Some(value_cell(dataset.rows[*row].cell(metric)?, &unit, with_spread))
+    });
+}
+
+fn store_metric(table: &mut Builder<usize>, dataset: &Dataset, metric: usize) {
+    let (own, cell) = (&dataset.metrics[metric], |row: &usize| dataset.rows[*row].cell(metric));
+    table.store(with_unit(&own.name, own), |row| cell(row).map(|cell| cell.value));
+    for (name, statistic) in SPREADS {
+        table.store(format!("{} {name}", own.name), |row| cell(row).and_then(statistic));
+    }
+}
+
+fn value_cell(cell: &Estimate, unit: &DisplayUnit, with_spread: bool) -> TableCell {
+    let shown = builder::estimate(cell, unit);
+    if cell.is_wrapped() {
+        return TableCell { text: "≈ 2^64".into(), value: None, tone: Tone::Doubtful, ..shown };
+    }
+    let aside = spread(cell).filter(|_| with_spread).map(|spread| match spread {
+        Spread::Deviation(size) | Spread::Error(size) => format!("± {}", number::significant(unit.scale(size), 2)),
+        Spread::Range(low, high) => format!("({})", span(&unit.number(low), &unit.number(high))),
+    });
+    TableCell { aside, ..shown }
+}
+
+enum Spread {
+    Deviation(f64),
+    Error(f64),
+    Range(f64, f64),
+}
+
+/// A deviation goes with a mean, and a range with a median.
+fn spread(cell: &Estimate) -> Option<Spread> {
+    let deviation = cell.sd.map(Spread::Deviation);
+    let range = cell.range().map(|(low, high)| Spread::Range(low, high));
+    let known = if cell.center == Center::Mean { deviation.or(range) } else { range.or(deviation) };
+    known.or(cell.se.map(Spread::Error))
+}
+
+fn explain(frame: &Frame, with_spread: bool) -> String {
+    let rows = frame.rows.iter().map(|row| &frame.dataset.rows[*row]);
+    let cells: Vec<&Estimate> = rows.flat_map(|row| frame.metrics.iter().filter_map(|m| row.sound_cell(*m))).collect();
+    let has = |is: fn(&Spread) -> bool| with_spread && cells.iter().filter_map(|cell| spread(cell)).any(|own| is(&own));
+    let plus_minus = match (has(|own| matches!(own, Spread::Deviation(_))), has(|own| matches!(own, Spread::Error(_))))
+    {
+        (true, true) => " ± is the sample standard deviation, or the standard error where the file has only that.",
+        (true, false) => " ± is the sample standard deviation.",
+        (false, true) => " ± is the standard error that the file stores.",
+        (false, false) => "",
+    };
+    let brackets = if has(|own| matches!(own, Spread::Range(..))) { " Brackets hold the min–max range." } else { "" };
+    let centers = words::centers(&cells).map(|centers| format!("Values are {centers}.")).unwrap_or_default();
+    format!("{centers}{plus_minus}{brackets}").trim_start().to_owned()
+}
+
+/// Returns how many the page leaves out. Timestamps and ids are shown only where there is nothing else.
+fn attributes(table: &mut Builder<usize>, dataset: &Dataset) -> usize {
+    let mut room = if dataset.metrics.is_empty() { MOST_METRICS } else { MOST_ATTRIBUTES };
+    let mut hidden = 0;
+    for (index, attribute) in dataset.attributes.iter().enumerate() {
+        let level = |row: &usize| dataset.rows[*row].attributes.get(index).filter(|level| !level.is_unset());
+        table.store(&attribute.name, |row| level(row).cloned().unwrap_or_default());
+        if room == 0 || (attribute.is_provenance && !dataset.metrics.is_empty()) {
+            hidden += 1;
+            continue;
+        }
+        room -= 1;
+        let is_numeric = (0..dataset.rows.len()).filter_map(|row| level(&row)).all(|level| level.as_number().is_some());
+        let column = Column { unit: attribute.unit.clone(), is_numeric, ..text_column(&attribute.label) };
+        table.show(column, |row| {
+            let level = level(row)?;
+            Some(TableCell { value: level.as_number().filter(|value| value.is_finite()), ..text(&level.to_string()) })
+        });
+    }
+    hidden
+}
+
+/// Where no load is swept there is no capacity table, so each row says whether it meets the SLO.
+fn slo(table: &mut Builder<usize>, frame: &Frame) {
+    let has_capacity = frame.study.scaling.as_ref().is_some_and(|scaling| scaling.has_capacity());
+    for reading in frame.study.slo.iter().filter(|_| !has_capacity).flat_map(|slo| &slo.readings) {
+        let label = words::statistic(reading.stat).map_or("SLO".into(), |stat| format!("SLO on {stat}"));
+        let is_met = |row: &usize| reading.is_met(&frame.dataset.rows[*row]);
+        table.show(text_column(&label), |row| {
+            let (word, tone) = if is_met(row)? { ("met", Tone::Good) } else { ("missed", Tone::Bad) };
+            Some(TableCell { tone, ..text(word) })
+        });
+        table.store(label, |row| is_met(row).map(Level::Bool).unwrap_or_default());
+    }
+}
+
+fn failures(table: &mut Builder<usize>, dataset: &Dataset) {
+    let reason = |row: &usize| dataset.rows[*row].failed.as_deref();
+    table.show(text_column("Failure"), |row| Some(TableCell { tone: Tone::Bad, ..quiet(reason(row)?) }));
+    table.store("failed", |row| reason(row).map(Level::from).unwrap_or_default());
+}
+
+/// Percentiles of the values within each row's runs.
+pub fn distributions(frame: &Frame, title: &str) -> Option<Table> {
+    const SHARES: [(&str, f64); 5] = [("min", 0.0), ("median", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
+    const MOST_SHOWN: usize = 4;
+    let dataset = frame.dataset;
+    let mut table = Builder::new(&frame.rows);
+    table.keys(dataset, 0..dataset.dimensions.len(), |row| *row);
+    let keys = table.width();
+    for (index, metric) in dataset.distributions.iter().enumerate() {
+        let own = |row: &usize| dataset.rows[*row].distribution(index);
+        table.store(format!("{} n", metric.name), |row| Some(own(row)?.n? as f64));
+        table.store(with_unit(&format!("{} mean", metric.name), metric), |row| own(row)?.mean());
+        for (name, share) in SHARES {
+            table.store(with_unit(&format!("{} {name}", metric.name), metric), |row| own(row)?.quantile(share));
+        }
+        if index < MOST_SHOWN {
+            let unit = table.unit(metric, |row| own(row)?.quantile(0.5));
+            table.grouped(&unit.heading(&metric.label), |table| {
+                table.show(Column { label: "n".into(), ..number_column("") }, |row| own(row)?.n.map(count));
+                for (name, share) in SHARES {
+                    let cell =
+                        |row: &usize| Some(builder::traced(own(row)?.quantile(share)?, &unit, &own(row)?.sources));
+                    table.show(number_column(name), cell);
+                }
+            });
+        }
+    }
+    let more = dataset.distributions.len().checked_sub(MOST_SHOWN).filter(|more| *more > 0);
+    let cut = more.map(|more| format!("The CSV has {}.", number::counted(more, "more distribution")));
+    let caption = "Of the single requests or samples within each row's runs; percentiles interpolate linearly.";
+    (table.width() > keys).then(|| table.finish(title, [caption.to_owned()].into_iter().chain(cut))).flatten()
+}

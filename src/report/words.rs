@@ -1,0 +1,171 @@
+//! Phrases that findings, captions and tables share.
+
+use crate::analysis::{Divide, Spread, error_bar, limit_on};
+use crate::model::wording::{list, short_list, span};
+use crate::model::{
+    Better, Center, Dataset, Dimension, DimensionKind, Estimate, Experiment, Metric, Statistic, number, stats, unit,
+};
+
+/// `variants`, `batch sizes`, `load levels`
+pub fn plural(dimension: &Dimension) -> String {
+    let noun = dimension.noun();
+    let last = noun.rsplit(' ').next().unwrap_or_default();
+    let is_word = last.len() > 2 && last.chars().all(|c| c.is_ascii_alphabetic());
+    let is_countable = is_word && !last.ends_with(['s', 'x', 'h', 'y']) && !last.ends_with("ed");
+    match dimension.kind {
+        DimensionKind::Sweep => format!("{noun} levels"),
+        _ if is_countable => format!("{noun}s"),
+        _ => format!("{noun} levels"),
+    }
+}
+
+/// `variants`, `combinations of engine and batch size`
+pub fn combinations(dataset: &Dataset, dimensions: &[usize]) -> String {
+    match dimensions {
+        [only] => plural(&dataset.dimensions[*only]),
+        _ => format!("combinations of {}", nouns(dataset, dimensions)),
+    }
+}
+
+pub fn nouns(dataset: &Dataset, dimensions: &[usize]) -> String {
+    short_list(dimensions.iter().map(|d| dataset.dimensions[*d].noun()), 4)
+}
+
+pub fn metric_nouns(dataset: &Dataset, metrics: &[usize]) -> String {
+    short_list(metrics.iter().map(|metric| dataset.metrics[*metric].noun()), 4)
+}
+
+/// ` by engine and batch size`, or nothing for no dimension.
+pub fn by(dataset: &Dataset, dimensions: &[usize]) -> String {
+    if dimensions.is_empty() { String::new() } else { format!(" by {}", nouns(dataset, dimensions)) }
+}
+
+/// What a ratio is called once it is turned so that above 1 is better.
+pub fn gain_name(metric: &Metric) -> &'static str {
+    match metric.better {
+        None => "ratio",
+        Some(_) if is_speed(metric) => "speed-up",
+        Some(_) => "improvement",
+    }
+}
+
+/// Whether doing better on this metric is being faster.
+pub fn is_speed(metric: &Metric) -> bool {
+    let is_rate = metric.meaning.is_total_throughput() || metric.unit.as_ref().is_some_and(|unit| unit.ends_with("/s"));
+    is_wait(metric) || (is_rate && metric.better == Some(Better::Higher))
+}
+
+pub fn is_wait(metric: &Metric) -> bool {
+    metric.better == Some(Better::Lower)
+        && (metric.meaning.is_request_latency() || metric.unit.as_deref().is_some_and(unit::is_time))
+}
+
+/// `3.08–4.10×`
+pub fn ratio_span(low: f64, high: f64) -> String {
+    span(number::ratio(low).trim_end_matches('×'), number::ratio(high).trim_end_matches('×')) + "×"
+}
+
+/// `44–56%`
+pub fn share_span((low, high): (f64, f64)) -> String {
+    span(number::percent(low).trim_end_matches('%'), number::percent(high).trim_end_matches('%')) + "%"
+}
+
+/// `TTFT ≤ 1 s and TPOT ≤ 100 ms`
+pub fn slo_limits(experiment: &Experiment, dataset: &Dataset) -> String {
+    let limits = experiment.slo.iter().filter_map(|limit| {
+        let mut known = dataset.metrics.iter().chain(&dataset.distributions);
+        let (metric, value) = known.find_map(|metric| Some((metric, limit_on(metric, limit)?)))?;
+        let stat = limit.stat.map(|stat| format!("{stat} ")).unwrap_or_default();
+        let sign = if metric.better == Some(Better::Higher) { '≥' } else { '≤' };
+        Some(format!("{stat}{} {sign} {}", metric.quantity_noun(), round_quantity(value, metric.unit.as_deref())))
+    });
+    list(limits)
+}
+
+/// A limit as people state it: 1 s, not 1,000 ms.
+pub fn round_quantity(value: f64, unit: Option<&str>) -> String {
+    let seconds = unit.and_then(|unit| unit::convert(value, unit, "s")).filter(|seconds| *seconds >= 1.0);
+    seconds.map_or_else(|| unit::quantity(value, unit), |seconds| unit::quantity(seconds, Some("s")))
+}
+
+/// `medians`, `p99`
+pub fn statistic(stat: Option<Statistic>) -> Option<String> {
+    stat.map(
+        |stat| if matches!(stat, Statistic::Mean | Statistic::Median) { format!("{stat}s") } else { stat.to_string() },
+    )
+}
+
+/// Where each side of a comparison is ahead: `up to load 16` and `from load 32`.
+pub fn sides(dataset: &Dataset, divide: &Divide) -> [String; 2] {
+    let dimension = &dataset.dimensions[divide.dimension];
+    let side = |own: &[usize], other: &[usize]| match (dimension.kind, own) {
+        (DimensionKind::Sweep, [_, .., last]) if Some(last) < other.first() => {
+            format!("up to {}", dimension.level_phrase(*last))
+        }
+        (DimensionKind::Sweep, [first, _, ..]) if Some(first) > other.last() => {
+            format!("from {}", dimension.level_phrase(*first))
+        }
+        _ => format!("at {}", levels(dimension, own)),
+    };
+    [side(&divide.ahead, &divide.behind), side(&divide.behind, &divide.ahead)]
+}
+
+/// `load 1, 2 and 4`
+pub fn levels(dimension: &Dimension, levels: &[usize]) -> String {
+    let text = |(index, level): (usize, &usize)| match index {
+        0 => dimension.level_phrase(*level),
+        _ => dimension.level_value(*level),
+    };
+    short_list(levels.iter().enumerate().map(text), 4)
+}
+
+/// `3 runs`, `2–3 runs`
+pub fn run_counts<'a>(cells: impl IntoIterator<Item = &'a Estimate>) -> Option<String> {
+    let (least, most) = stats::extent(cells.into_iter().filter_map(|cell| Some(cell.n? as f64)))?;
+    let noun = if most > 1.0 { "runs" } else { "run" };
+    Some(format!("{} {noun}", span(&number::count(least as usize), &number::count(most as usize))))
+}
+
+/// `means of 3 runs`, where some cell summarises several.
+pub fn centers(cells: &[&Estimate]) -> Option<String> {
+    let summaries = || cells.iter().filter(|cell| cell.n != Some(1));
+    let has = |center| summaries().any(|cell| cell.center == center);
+    let center = match (has(Center::Mean), has(Center::Median)) {
+        (false, false) => return None,
+        (true, false) => "means",
+        (false, true) => "medians",
+        (true, true) => "means (medians where the file has no mean)",
+    };
+    let runs = run_counts(cells.iter().copied()).filter(|_| cells.iter().any(|cell| cell.n > Some(1)));
+    Some(runs.map_or_else(|| format!("the stored {center}"), |runs| format!("{center} of {runs}")))
+}
+
+/// What the error bars of these cells show, if any has one.
+pub fn spreads(cells: &[&Estimate]) -> Option<String> {
+    let mut kinds: Vec<Spread> = cells.iter().filter_map(|cell| Some(error_bar(cell)?.0)).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    let name = |kind: &Spread| match kind {
+        Spread::Range => "the min–max range".to_owned(),
+        Spread::Confidence if kinds.len() > 1 => "a 95% t interval from 6 runs".to_owned(),
+        Spread::Confidence => "a 95% t interval".to_owned(),
+        Spread::StandardDeviation => "± one standard deviation".to_owned(),
+        Spread::StandardError => "± one standard error".to_owned(),
+        Spread::Percentiles(low, high) => format!("p{low} to p{high}"),
+    };
+    Some(kinds.iter().map(name).collect::<Vec<_>>().join(", or ")).filter(|text| !text.is_empty())
+}
+
+/// Joins the sentences that there are.
+pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// A change as a percentage while it is small, else as a factor: `−1.7%`, `54.7×`, `÷55.1`.
+pub fn change(ratio: f64) -> String {
+    match ratio {
+        _ if ratio >= 2.0 => number::ratio(ratio),
+        _ if ratio > 0.0 && ratio < 0.1 => format!("÷{}", number::rounded(1.0 / ratio)),
+        _ => number::change(ratio),
+    }
+}
