@@ -1,0 +1,222 @@
+//! Panels with two number axes: lines with bands, CDFs and trade-offs.
+
+use super::canvas::{Anchor, Canvas, Medium};
+use super::geometry::{Rect, Spot, distance};
+use super::labels::Occupied;
+use super::legend::Looks;
+use super::panel::{Place, RIGHT_MARGIN};
+use super::plot::{Datum, Plot, left_axis_width};
+use super::scale::{Extent, Mapping};
+use super::style::{Ink, Look, Paint, SOLID, Shape};
+use super::text::{Block, Font};
+use super::ticks::{Course, Graduation, Reach};
+use crate::model::{Axis, Marks, Panel, Point, Scale, Series};
+
+/// Markers nearer than this on average would hide their line, so only some are shown.
+const CROWDED: f64 = 9.0;
+const SPARSE_MARKERS: f64 = 60.0;
+
+pub struct Curves<'a> {
+    panel: &'a Panel,
+    series: &'a [Series],
+    height: f64,
+    y: Graduation<'a>,
+    y_name: Block<'a>,
+}
+
+impl<'a> Curves<'a> {
+    pub fn new(panel: &'a Panel, series: &'a [Series], width: f64, height: f64) -> Self {
+        let limits = panel.limits.iter().filter(|_| !matches!(panel.marks, Marks::Cdf(_))).map(|limit| limit.value);
+        let values = points(series).filter_map(|point| point.value).chain(limits);
+        let ranges = points(series).filter_map(|point| point.range).flat_map(<[f64; 2]>::from);
+        let y =
+            Graduation::new(&panel.y, Reach::new(values, ranges), Course::Up { length: height, widest: width * 0.4 });
+        let most_lines = if width < 300.0 { 2 } else { 3 };
+        Self { panel, series, height, y, y_name: Font::PLAIN.wrap(&panel.y.label, height + 12.0, most_lines) }
+    }
+
+    pub fn left_margin(&self) -> f64 {
+        self.y_name.height() + 4.0 + left_axis_width(&self.y)
+    }
+
+    /// Returns the plot's area and the height at which the panel ends.
+    pub fn draw(&self, canvas: &Canvas, place: Place, looks: &Looks) -> Option<(Rect, f64)> {
+        let Self { panel, series, .. } = *self;
+        let is_cdf = matches!(panel.marks, Marks::Cdf(_));
+        let area = Rect::sized((place.left, place.top + 8.0), place.plot_width(0.0), self.height);
+        let limits = panel.limits.iter().filter(|_| is_cdf).map(|limit| limit.value);
+        let positions = points(series).filter(|point| point.value.is_some()).map(|point| point.position);
+        let course = Course::Across { length: area.width(), overhang: (8.0, RIGHT_MARGIN) };
+        let x = Graduation::new(&panel.x, Reach::new(positions.chain(limits), std::iter::empty()), course);
+        let plot = Plot::new(canvas, area, x.ruler.clone(), self.y.ruler.clone())?;
+
+        plot.grid();
+        plot.left_axis(&self.y);
+        let bottom = plot.bottom_axis(&x, &panel.x.label, place.width);
+        let name_origin = (area.left - self.left_margin(), area.centre().1);
+        canvas.upright(name_origin, || canvas.text(&self.y_name, (0.0, self.y_name.height() / 2.0), Anchor::Middle));
+
+        let traces: Vec<Trace> = series.iter().map(|series| Trace::new(&plot, series, looks)).collect();
+        if let Marks::Tradeoff { front, .. } = &panel.marks {
+            draw_front(&plot, front);
+        }
+        traces.iter().for_each(|trace| canvas.series(trace.entry, || trace.draw_band()));
+        for trace in &traces {
+            canvas.series(trace.entry, || {
+                trace.draw_line();
+                trace.draw_markers(is_cdf);
+            });
+        }
+        self.annotate(&plot, &traces, is_cdf);
+        Some((area, bottom))
+    }
+
+    fn annotate(&self, plot: &Plot, traces: &[Trace], is_cdf: bool) {
+        if self.panel.limits.is_empty() && points(self.series).all(|point| point.label.is_none()) {
+            return;
+        }
+        let mut occupied = Occupied::new(plot);
+        for stretch in traces.iter().flat_map(|trace| &trace.stretches) {
+            occupied.add_curve(&stretch.iter().map(|node| node.spot).collect::<Vec<_>>(), !is_cdf);
+        }
+        if is_cdf {
+            occupied.vertical_limits(&self.panel.limits, Rect { bottom: plot.area.bottom - 2.0, ..plot.area });
+        } else {
+            occupied.horizontal_limits(&self.panel.limits);
+        }
+        for trace in traces {
+            let ink = if traces.len() > 1 { trace.look.ink } else { Ink::QUIET };
+            let labels = trace.nodes().filter_map(|node| Some((node.spot, node.point.label.as_deref()?)));
+            plot.canvas.series(trace.entry, || labels.for_each(|(spot, text)| occupied.label_point(spot, text, ink)));
+        }
+    }
+}
+
+fn points(series: &[Series]) -> impl Iterator<Item = &Point> + Clone {
+    series.iter().flat_map(|series| &series.points)
+}
+
+/// A broad pale track under the series, with a disc at each point so that a front of one point shows too.
+fn draw_front(plot: &Plot, front: &[Datum]) {
+    let front = front.iter().copied().filter(|&(x, y)| plot.x_holds(x) && plot.y_holds(y));
+    plot.canvas.paint(Paint::Stroke(Ink::TRACK, 8.0, SOLID), || plot.curve(front.clone()));
+    plot.canvas.paint(Paint::Fill(Ink::TRACK), || front.for_each(|at| plot.marker(at, Shape::Circle, 8.5, "")));
+}
+
+/// A point that can be drawn.
+struct Node<'a> {
+    point: &'a Point,
+    datum: Datum,
+    spot: Spot,
+}
+
+/// A series cut at its gaps.
+struct Trace<'a> {
+    plot: &'a Plot,
+    entry: Option<usize>,
+    look: Look,
+    stretches: Vec<Vec<Node<'a>>>,
+}
+
+impl<'a> Trace<'a> {
+    fn new(plot: &'a Plot, series: &'a Series, looks: &Looks) -> Self {
+        let node = |point: &'a Point| {
+            point.value.map(|value| (point.position, value)).map(|datum| Node { point, datum, spot: plot.spot(datum) })
+        };
+        let is_gap = |point: &Point| !(plot.x_holds(point.position) && point.value.is_some_and(|y| plot.y_holds(y)));
+        let stretches = series.points.split(is_gap).filter(|stretch| !stretch.is_empty());
+        let stretches = stretches.map(|stretch| stretch.iter().filter_map(node).collect()).collect();
+        Self { plot, entry: series.entry, look: looks.of(series), stretches }
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.stretches.iter().flatten()
+    }
+
+    /// A band where neighbours have ranges, and a whisker where a point has one alone or the line turns back.
+    fn draw_band(&self) {
+        let Self { plot, look, .. } = self;
+        let range = |node: &Node| node.point.range.filter(|(low, high)| !low.is_nan() && !high.is_nan());
+        let is_band = |a: &Node, b: &Node| range(a).is_some() && range(b).is_some() && a.datum.0 < b.datum.0;
+        let spans = || self.stretches.iter().flat_map(|stretch| stretch.chunk_by(is_band));
+        plot.canvas.paint(Paint::Wash(look.ink, 0.16), || {
+            for span in spans().filter(|span| span.len() > 1) {
+                let edges = span.iter().filter_map(|node| Some((node.datum.0, range(node)?)));
+                let upper = edges.clone().map(|(x, (_, high))| (x, high));
+                plot.polygon(upper.chain(edges.rev().map(|(x, (low, _))| (x, low))).collect());
+            }
+        });
+        plot.canvas.paint(Paint::Stroke(look.ink, 1.2, SOLID), || {
+            for span in spans() {
+                if let [node] = span
+                    && let Some((low, high)) = range(node)
+                {
+                    plot.segment((node.datum.0, low), (node.datum.0, high));
+                }
+            }
+        });
+    }
+
+    fn draw_line(&self) {
+        self.plot.canvas.paint(self.look.line(), || {
+            for stretch in self.stretches.iter().filter(|stretch| stretch.len() > 1) {
+                self.plot.curve(stretch.iter().map(|node| node.datum));
+            }
+        });
+    }
+
+    fn draw_markers(&self, is_bare: bool) {
+        let Self { plot, look, .. } = self;
+        let is_crowded = self.nodes().count() as f64 * CROWDED > plot.area.width();
+        let spacing = if is_crowded { SPARSE_MARKERS } else { 0.0 };
+        let (mut seen, mut unseen): (Vec<&Node>, Vec<&Node>) = (Vec::new(), Vec::new());
+        for stretch in &self.stretches {
+            let is_dot = stretch.iter().all(|node| node.spot == stretch[0].spot);
+            for node in stretch {
+                let is_due = seen.last().is_none_or(|last| (last.spot.0 - node.spot.0).abs() >= spacing);
+                if is_dot || is_due && !is_bare {
+                    seen.push(node);
+                } else if !node.point.tooltip.is_empty()
+                    && unseen.last().is_none_or(|last| distance(last.spot, node.spot) >= 4.0)
+                {
+                    unseen.push(node);
+                }
+            }
+        }
+        let draw = |nodes: &[&Node], shape: Shape, radius: f64| {
+            nodes.iter().for_each(|node| plot.marker(node.datum, shape, radius, &node.point.tooltip));
+        };
+        if plot.canvas.medium == Medium::Screen {
+            plot.canvas.paint(Paint::Unseen, || draw(&unseen, Shape::Circle, 4.0));
+        }
+        let (paint, radius) = look.marker();
+        plot.canvas.paint(paint, || draw(&seen, look.shape, radius));
+    }
+}
+
+/// Whether most of a series lies on an earlier one, which it would hide.
+pub fn hides_another(panel: &Panel, series: &[Series]) -> Vec<bool> {
+    const MOST_COMPARED: usize = 9;
+    const NEAR: f64 = 0.015;
+    let scale = |axis: &Axis, values: &mut dyn Iterator<Item = f64>| {
+        let extent = Extent::of(values);
+        let is_log = matches!(axis.scale, Scale::Log | Scale::Ratio) && extent.is_positive();
+        if is_log { Mapping::Log(extent) } else { Mapping::Linear(extent.with([0.0])) }
+    };
+    let x = scale(&panel.x, &mut points(series).map(|point| point.position));
+    let y = scale(&panel.y, &mut points(series).filter_map(|point| point.value));
+    let places: Vec<Vec<Spot>> = series
+        .iter()
+        .map(|series| {
+            let place = |point: &Point| Some((x.fraction(point.position).min(2.0), y.fraction(point.value?)));
+            series.points.iter().filter_map(place).take(40).collect()
+        })
+        .collect();
+    let lies_on = |own: &[Spot], other: &[Spot]| {
+        2 * own.iter().filter(|&&spot| other.iter().any(|&near| distance(spot, near) < NEAR)).count() > own.len()
+    };
+    let hides = |(index, own): (usize, &Vec<Spot>)| {
+        places.iter().take(index.min(MOST_COMPARED)).any(|earlier| lies_on(own, earlier))
+    };
+    places.iter().enumerate().map(hides).collect()
+}

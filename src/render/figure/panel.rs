@@ -1,0 +1,141 @@
+//! Lays a chart's panels out on a grid, and draws each by its kind.
+
+use super::canvas::{Anchor, Canvas, Medium};
+use super::curves::Curves;
+use super::geometry::{Rect, longest};
+use super::heatmap::Heatmap;
+use super::lanes::Kind;
+use super::legend::Looks;
+use super::rows::Rows;
+use super::text::{Block, Font};
+use crate::model::{Marks, Panel};
+
+pub const RIGHT_MARGIN: f64 = 12.0;
+
+/// What the grid gives a panel. Neighbours get the same margins, so that their axes line up.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub width: f64,
+    pub left: f64,
+    /// Under the title.
+    pub top: f64,
+}
+
+impl Place {
+    pub fn plot_width(self, reserved: f64) -> f64 {
+        (self.width - self.left - RIGHT_MARGIN - reserved).max(1.0)
+    }
+}
+
+/// SVG elements that fill a box from the origin.
+#[derive(Clone, Debug, Default)]
+pub struct Piece {
+    pub markup: String,
+    pub width: f64,
+    pub height: f64,
+    /// The part inside the axes.
+    pub plot: Rect,
+}
+
+enum Plan<'a> {
+    Curves(Box<Curves<'a>>),
+    Rows(Rows<'a>),
+    Heatmap(Heatmap<'a>),
+}
+
+impl<'a> Plan<'a> {
+    fn new(panel: &'a Panel, width: f64, plot_height: f64) -> Self {
+        match &panel.marks {
+            Marks::Lines(series) | Marks::Cdf(series) | Marks::Tradeoff { series, .. } => {
+                Self::Curves(Box::new(Curves::new(panel, series, width, plot_height)))
+            }
+            Marks::Dots(series) | Marks::Forest(series) => Self::Rows(Rows::new(panel, series, Kind::Dots, width)),
+            Marks::Bars(series) => Self::Rows(Rows::new(panel, series, Kind::Bars, width)),
+            Marks::Stack { parts, .. } => Self::Rows(Rows::new(panel, parts, Kind::Stack, width)),
+            Marks::Heatmap(tiles) => Self::Heatmap(Heatmap::new(panel, tiles, width)),
+        }
+    }
+
+    fn left_margin(&self) -> f64 {
+        match self {
+            Self::Curves(curves) => curves.left_margin(),
+            Self::Rows(rows) => rows.left_margin(),
+            Self::Heatmap(_) => 0.0,
+        }
+    }
+}
+
+/// How panels share a figure's width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    pub columns: usize,
+    pub panel_width: f64,
+    /// Of a plot with two number axes. The others are as tall as their rows.
+    pub plot_height: f64,
+    pub medium: Medium,
+}
+
+impl Grid {
+    /// As many columns as the panels can be read in.
+    pub fn new(panels: &[Panel], width: f64, medium: Medium) -> Self {
+        let wanted = match panels.len() {
+            0 | 1 => 1,
+            3 | 5.. => 3,
+            _ => 2,
+        };
+        // A narrow column of a paper has room for two small plots, and no room for four above each other.
+        let narrowest = if medium == Medium::Print && panels.len() > 3 { 180.0 } else { 245.0 };
+        let suits = |panel: &Panel, width: f64| match &panel.marks {
+            Marks::Lines(_) | Marks::Cdf(_) => width >= narrowest,
+            Marks::Tradeoff { .. } => width >= 340.0,
+            _ if width < 340.0 => false,
+            _ => match Plan::new(panel, width, 0.0) {
+                Plan::Rows(rows) => rows.is_at_ease(),
+                Plan::Heatmap(heatmap) => heatmap.is_at_ease(),
+                Plan::Curves(_) => true,
+            },
+        };
+        let fits = |&columns: &usize| panels.iter().all(|panel| suits(panel, width / columns as f64));
+        Self::of_columns(panels, (2..=wanted).rev().find(fits).unwrap_or(1), width, medium)
+    }
+
+    pub fn of_columns(panels: &[Panel], columns: usize, width: f64, medium: Medium) -> Self {
+        let panel_width = (width / columns as f64).floor();
+        let is_stacked = panels.len() > columns;
+        let plot_height = match medium {
+            Medium::Print if is_stacked => (panel_width * 0.36).clamp(125.0, 160.0),
+            Medium::Print => (panel_width * 0.48).clamp(130.0, 230.0),
+            Medium::Screen | Medium::Thumbnail => (panel_width * 0.52).clamp(170.0, 300.0),
+        };
+        Self { columns, panel_width, plot_height: plot_height.round(), medium }
+    }
+
+    pub fn draw(self, panels: &[Panel], looks: &Looks) -> Vec<Piece> {
+        let gutter = if self.columns > 1 { 6.0 } else { 0.0 };
+        let width = self.panel_width - gutter;
+        let plans: Vec<Plan> = panels.iter().map(|panel| Plan::new(panel, width, self.plot_height)).collect();
+        let left = longest(plans.iter().map(Plan::left_margin)).ceil();
+        let mut pieces = Vec::with_capacity(panels.len());
+        for (panels, plans) in panels.chunks(self.columns).zip(plans.chunks(self.columns)) {
+            let titles = panels.iter().map(|panel| panel.title.as_deref().unwrap_or_default());
+            let titles: Vec<Block> = titles.map(|title| Font::BOLD.wrap(title, width - 4.0, 3)).collect();
+            let place = Place { width, left, top: longest(titles.iter().map(Block::height)) + 2.0 };
+            pieces.extend(plans.iter().zip(&titles).map(|(plan, title)| self.draw_panel(plan, title, place, looks)));
+        }
+        pieces
+    }
+
+    fn draw_panel(self, plan: &Plan, title: &Block, place: Place, looks: &Looks) -> Piece {
+        let canvas = Canvas::new(self.medium);
+        let indent =
+            if matches!(plan, Plan::Curves(_)) { place.left.min(place.width - 2.0 - title.width) } else { 1.0 };
+        canvas.text(title, (indent, place.top - 1.0 - title.height() / 2.0), Anchor::Start);
+        let drawn = match plan {
+            Plan::Curves(curves) => curves.draw(&canvas, place, looks),
+            Plan::Rows(rows) => rows.draw(&canvas, place, looks),
+            Plan::Heatmap(heatmap) => heatmap.draw(&canvas, place),
+        };
+        let (plot, bottom) = drawn.unwrap_or((Rect::default(), place.top));
+        Piece { markup: canvas.finish(), width: self.panel_width, height: (bottom + 2.0).ceil(), plot }
+    }
+}

@@ -1,0 +1,175 @@
+//! A plotters chart on a part of the canvas, with its axes.
+
+use plotters::chart::{ChartBuilder, ChartContext};
+use plotters::coord::cartesian::Cartesian2d;
+use plotters::element::{Drawable, PathElement, PointCollection, Polygon, Rectangle};
+use plotters::prelude::{BLACK, IntoDrawingArea, RGBColor};
+use plotters::series::LineSeries;
+use plotters_backend::{BackendCoord, DrawingErrorKind};
+
+use super::canvas::{Anchor, Canvas, Medium, pixels, units};
+use super::geometry::{Rect, Spot, longest};
+use super::scale::Ruler;
+use super::style::{Ink, Paint, SOLID, Shape};
+use super::text::Font;
+use super::ticks::Graduation;
+
+/// plotters asks for a style with each element; the canvas paints by group instead.
+const INHERITED: RGBColor = BLACK;
+const TICK_LENGTH: f64 = 4.0;
+/// From an axis to its labels.
+pub const TICK_ROOM: f64 = 7.0;
+pub const AXIS: Paint = Paint::Stroke(Ink::QUIET, 1.0, SOLID);
+pub const GRID: Paint = Paint::Stroke(Ink::GRID, 1.0, SOLID);
+
+/// A pair of values, on x and y.
+pub type Datum = (f64, f64);
+
+pub struct Plot {
+    chart: std::cell::RefCell<ChartContext<'static, Canvas, Cartesian2d<Ruler, Ruler>>>,
+    pub canvas: Canvas,
+    pub area: Rect,
+}
+
+impl Plot {
+    pub fn new(canvas: &Canvas, area: Rect, x: Ruler, y: Ruler) -> Option<Self> {
+        // plotters leaves the last unit of an area unused.
+        let size = (units(area.width()) + 1, units(area.height()) + 1);
+        let part = canvas.clone().into_drawing_area().shrink((units(area.left), units(area.top)), size);
+        let chart = ChartBuilder::on(&part).build_cartesian_2d(x, y).ok()?;
+        Some(Self { chart: chart.into(), canvas: canvas.clone(), area })
+    }
+
+    pub fn spot(&self, datum: Datum) -> Spot {
+        let (x, y) = self.chart.borrow().backend_coord(&datum);
+        (pixels(x), pixels(y))
+    }
+
+    pub fn x_holds(&self, value: f64) -> bool {
+        self.chart.borrow().as_coord_spec().x_spec().holds(value)
+    }
+
+    pub fn y_holds(&self, value: f64) -> bool {
+        self.chart.borrow().as_coord_spec().y_spec().holds(value)
+    }
+
+    fn draw<E: Drawable<Canvas>>(&self, element: &E)
+    where
+        for<'a> &'a E: PointCollection<'a, Datum>,
+    {
+        // Drawing on a string cannot fail.
+        self.chart.borrow().plotting_area().draw(element).ok();
+    }
+
+    pub fn curve(&self, data: impl IntoIterator<Item = Datum>) {
+        self.chart.borrow_mut().draw_series(LineSeries::new(data, INHERITED)).ok();
+    }
+
+    pub fn segment(&self, from: Datum, to: Datum) {
+        self.draw(&PathElement::new([from, to], INHERITED));
+    }
+
+    pub fn polygon(&self, corners: Vec<Datum>) {
+        self.draw(&Polygon::new(corners, INHERITED));
+    }
+
+    pub fn rectangle(&self, corners: [Datum; 2], tooltip: &str) {
+        self.draw(&Rectangle::new(corners, INHERITED));
+        self.canvas.tooltip(tooltip);
+    }
+
+    pub fn marker(&self, at: Datum, shape: Shape, radius: f64, tooltip: &str) {
+        self.draw(&Marker { at, shape, radius });
+        self.canvas.tooltip(tooltip);
+    }
+
+    pub fn grid(&self) {
+        if self.canvas.medium != Medium::Thumbnail {
+            let (chart, style) = (self.chart.borrow(), INHERITED.into());
+            self.canvas.paint(GRID, || {
+                chart.plotting_area().draw_mesh(|canvas, line| line.draw(canvas, &style), usize::MAX, usize::MAX).ok();
+            });
+        }
+    }
+
+    /// Draws the x axis with its ticks and name, and returns the height at which they end.
+    pub fn bottom_axis(&self, axis: &Graduation, name: &str, panel_width: f64) -> f64 {
+        let Self { canvas, area, .. } = self;
+        let across = |offset: f64| area.left + offset;
+        canvas.paint(AXIS, || {
+            canvas.line((area.left, area.bottom), (area.right, area.bottom));
+            for tick in &axis.ticks {
+                let x = across(axis.ruler.offset(tick.value, area.width()));
+                let length = if tick.label.is_empty() { TICK_LENGTH / 2.0 } else { TICK_LENGTH };
+                canvas.line((x, area.bottom), (x, area.bottom + length));
+            }
+            for &fraction in &axis.breaks {
+                let x = across(axis.ruler.offset_of_fraction(fraction, area.width()));
+                for x in [x - 2.0, x + 2.0] {
+                    canvas.line((x - 2.0, area.bottom + 4.0), (x + 2.0, area.bottom - 4.0));
+                }
+            }
+        });
+        let top = area.bottom + TICK_LENGTH + 1.0;
+        for tick in &axis.ticks {
+            let at = (across(tick.label_offset), top + Font::PLAIN.line_height() / 2.0);
+            canvas.text(&Font::PLAIN.line(&tick.label, axis.widest_label), at, Anchor::Middle);
+        }
+        axis_name_below(canvas, name, (area.centre().0, top + Font::PLAIN.line_height()), panel_width)
+    }
+
+    pub fn left_axis(&self, axis: &Graduation) {
+        let Self { canvas, area, .. } = self;
+        canvas.paint(AXIS, || {
+            canvas.line((area.left, area.top), (area.left, area.bottom));
+            for tick in &axis.ticks {
+                let y = area.bottom - axis.ruler.offset(tick.value, area.height());
+                canvas.line((area.left - TICK_LENGTH, y), (area.left, y));
+            }
+        });
+        for tick in &axis.ticks {
+            let at = (area.left - TICK_ROOM, area.bottom - tick.label_offset);
+            canvas.text(&Font::PLAIN.line(&tick.label, axis.widest_label), at, Anchor::End);
+        }
+    }
+}
+
+/// The width of a y axis's ticks with their labels.
+pub fn left_axis_width(axis: &Graduation) -> f64 {
+    longest(axis.ticks.iter().map(|tick| Font::PLAIN.width(&tick.label))).min(axis.widest_label) + TICK_ROOM
+}
+
+/// Writes an axis's name under `top`, as near to centred on it as the panel allows, and returns where it ends.
+pub fn axis_name_below(canvas: &Canvas, name: &str, top: Spot, panel_width: f64) -> f64 {
+    let block = Font::PLAIN.wrap(name, panel_width - 4.0, 3);
+    let x = top.0.min(panel_width - 2.0 - block.width / 2.0).max(2.0 + block.width / 2.0);
+    canvas.text(&block, (x, top.1 + 2.0 + block.height() / 2.0), Anchor::Middle);
+    top.1 + 2.0 + block.height()
+}
+
+struct Marker {
+    at: Datum,
+    shape: Shape,
+    radius: f64,
+}
+
+impl<'a> PointCollection<'a, Datum> for &'a Marker {
+    type Point = &'a Datum;
+    type IntoIter = std::iter::Once<&'a Datum>;
+
+    fn point_iter(self) -> Self::IntoIter {
+        std::iter::once(&self.at)
+    }
+}
+
+impl Drawable<Canvas> for Marker {
+    fn draw<I: Iterator<Item = BackendCoord>>(
+        &self,
+        places: I,
+        canvas: &mut Canvas,
+        _: (u32, u32),
+    ) -> Result<(), DrawingErrorKind<std::convert::Infallible>> {
+        places.for_each(|at| canvas.marker_at(self.shape, at, self.radius));
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! Panels with categories down the side: lays out the rows, their labels and the value axis.
+
+use super::canvas::{Anchor, Canvas};
+use super::geometry::{Rect, longest};
+use super::labels::Occupied;
+use super::lanes::{Kind, Lane, Lanes};
+use super::legend::Looks;
+use super::panel::{Place, RIGHT_MARGIN};
+use super::plot::{AXIS, GRID, Plot};
+use super::scale::Ruler;
+use super::style::{Ink, Paint};
+use super::text::{Block, Font};
+use super::ticks::{Course, Graduation, Reach};
+use crate::model::{Marks, Panel, Point, PointShape, Scale, Series};
+
+/// The share of a panel's width that labels beside the rows may take.
+const LABEL_SHARE: f64 = 0.45;
+const LABEL_GAP: f64 = 8.0;
+const ROW_GAP: f64 = 9.0;
+
+struct Row<'a> {
+    label: Block<'a>,
+    points: Vec<(&'a Series, &'a Point)>,
+    total: Option<&'a str>,
+}
+
+impl Row<'_> {
+    fn is_summary(&self) -> bool {
+        self.points.iter().any(|(_, point)| point.shape == PointShape::Summary)
+    }
+}
+
+pub struct Rows<'a> {
+    panel: &'a Panel,
+    kind: Kind,
+    rows: Vec<Row<'a>>,
+    /// Labels too long for the side stand over their rows.
+    has_labels_above: bool,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(panel: &'a Panel, series: &'a [Series], kind: Kind, width: f64) -> Self {
+        let names = categories(&panel.y.scale);
+        let beside = |name: &'a String| Font::PLAIN.wrap(name, width * LABEL_SHARE - LABEL_GAP, 2);
+        let mut labels: Vec<Block> = names.iter().map(beside).collect();
+        let has_labels_above = !labels.iter().all(Block::is_intact);
+        if has_labels_above {
+            labels = names.iter().map(|name| Font::PLAIN.wrap(name, width - 2.0 * RIGHT_MARGIN - 8.0, 2)).collect();
+        }
+        let totals = if let Marks::Stack { totals, .. } = &panel.marks { totals.as_slice() } else { &[] };
+        let row =
+            |(index, label)| Row { label, points: Vec::new(), total: totals.get::<usize>(index).map(String::as_str) };
+        let mut rows: Vec<Row> = labels.into_iter().enumerate().map(row).collect();
+        for series in series {
+            for point in series.points.iter().filter(|point| point.position >= 0.0) {
+                if let Some(row) = rows.get_mut(point.position as usize) {
+                    row.points.push((series, point));
+                }
+            }
+        }
+        Self { panel, kind, rows, has_labels_above }
+    }
+
+    pub fn left_margin(&self) -> f64 {
+        let labels = self.rows.iter().filter(|_| !self.has_labels_above).map(|row| row.label.width);
+        (longest(labels) + LABEL_GAP + 1.0).max(RIGHT_MARGIN)
+    }
+
+    /// Whether the labels stand beside their rows, each on one line.
+    pub fn is_at_ease(&self) -> bool {
+        !self.has_labels_above && self.rows.iter().all(|row| row.label.lines.len() <= 1)
+    }
+
+    /// Returns the plot's area and the height at which the panel ends.
+    pub fn draw(&self, canvas: &Canvas, mut place: Place, looks: &Looks) -> Option<(Rect, f64)> {
+        if self.has_labels_above {
+            place.left = RIGHT_MARGIN;
+        }
+        let top = self.draw_heading(canvas, place);
+        let limit_room = self.panel.limits.len().min(2) as f64 * (Font::SMALL.line_height() + 1.0);
+        let bands = self.bands(top + limit_room);
+        let bottom = bands.last().map_or(top + limit_room + 20.0, |band| band.1 + 2.0);
+        let value_room = self.value_room(place.plot_width(0.0));
+        let area = Rect::sized((place.left, top), place.plot_width(value_room), bottom - top);
+        let course = Course::Across { length: area.width(), overhang: (place.left, RIGHT_MARGIN + value_room) };
+        let x = Graduation::new(&self.panel.x, self.reach(), course);
+        let plot = Plot::new(canvas, area, x.ruler.clone(), Ruler::plain(area.height()))?;
+
+        plot.grid();
+        let end = plot.bottom_axis(&x, &self.panel.x.label, place.width);
+        let origin = if self.panel.x.scale == Scale::Ratio { 1.0 } else { 0.0 };
+        if plot.x_holds(origin) {
+            canvas.paint(AXIS, || plot.segment((origin, 0.0), (origin, area.height())));
+        }
+        Occupied::new(&plot).vertical_limits(&self.panel.limits, Rect { bottom: top + limit_room, ..area });
+        let lanes = self.draw_rows(&plot, &bands, looks);
+        Lanes { plot: &plot, lanes, right_edge: place.width - 2.0, has_legend: looks.has_several() }.draw(self.kind);
+        Some((area, end))
+    }
+
+    /// Names the categories, and returns the height under the name.
+    fn draw_heading(&self, canvas: &Canvas, place: Place) -> f64 {
+        let heading = Font::SMALL.wrap(&self.panel.y.label, place.width - RIGHT_MARGIN, 2);
+        let fits_beside = heading.width <= place.left - LABEL_GAP;
+        let (x, anchor) = if fits_beside { (place.left - LABEL_GAP, Anchor::End) } else { (1.0, Anchor::Start) };
+        canvas
+            .paint(Paint::Fill(Ink::QUIET), || canvas.text(&heading, (x, place.top + heading.height() / 2.0), anchor));
+        place.top + heading.height() + 2.0
+    }
+
+    fn lanes_height(&self, row: &Row) -> f64 {
+        let lanes = if self.kind == Kind::Stack { 1 } else { row.points.len().max(1) };
+        lanes as f64 * self.kind.lane_height()
+    }
+
+    /// Each row's top and bottom.
+    fn bands(&self, mut top: f64) -> Vec<(f64, f64)> {
+        let band = |row: &Row| {
+            let (lanes, label) = (self.lanes_height(row), row.label.height());
+            let height = if self.has_labels_above { lanes + label } else { lanes.max(label) } + ROW_GAP;
+            let start = top + if row.is_summary() { 4.0 } else { 0.0 };
+            top = start + height;
+            (start, top)
+        };
+        self.rows.iter().map(band).collect()
+    }
+
+    /// The room after the plot for the numbers that follow the marks.
+    fn value_room(&self, plot_width: f64) -> f64 {
+        let widths = self.rows.iter().flat_map(|row| {
+            let points = row.points.iter().filter(|(_, point)| self.kind != Kind::Stack && point.value.is_some());
+            let labels = points.filter_map(|(_, point)| Some(Lane::font(point).width(point.label.as_ref()?)));
+            labels.chain(row.total.map(|total| Font::BOLD.width(total)))
+        });
+        longest(widths.filter(|&width| width <= plot_width * 0.5))
+    }
+
+    fn reach(&self) -> Reach {
+        let points = self.rows.iter().flat_map(|row| &row.points).map(|(_, point)| point);
+        let limits = self.panel.limits.iter().map(|limit| limit.value);
+        if self.kind == Kind::Stack {
+            let ends = self.rows.iter().flat_map(|row| super::lanes::stacked(row.points.iter().map(|pair| pair.1)));
+            return Reach::new(ends.flatten().map(|(_, end)| end).chain(limits), std::iter::empty());
+        }
+        let values = points.clone().flat_map(|point| point.value.iter().chain(&point.runs).copied());
+        Reach::new(values.chain(limits), points.filter_map(|point| point.range).flat_map(<[f64; 2]>::from))
+    }
+
+    /// Draws each row's label and rule, and returns where its points go.
+    fn draw_rows(&self, plot: &Plot, bands: &[(f64, f64)], looks: &Looks) -> Vec<Vec<Lane<'a>>> {
+        let (canvas, area) = (&plot.canvas, plot.area);
+        let is_grouped = self.kind == Kind::Dots && self.rows.iter().any(|row| row.points.len() > 1);
+        let mut lanes = Vec::with_capacity(bands.len());
+        for (index, (row, &(top, bottom))) in self.rows.iter().zip(bands).enumerate() {
+            let mut middle = top.midpoint(bottom);
+            if self.has_labels_above {
+                let label = Rect::sized((area.left + 4.0, top + ROW_GAP / 2.0), row.label.width, row.label.height());
+                canvas.paint(Paint::Fill(Ink::PAPER), || canvas.backdrop(label));
+                canvas.text(&row.label, (label.left, label.centre().1), Anchor::Start);
+                middle += row.label.height() / 2.0;
+            } else {
+                canvas.text(&row.label, (area.left - LABEL_GAP, middle), Anchor::End);
+            }
+            let follows_cells = index.checked_sub(1).is_some_and(|before| !self.rows[before].is_summary());
+            if row.is_summary() && follows_cells {
+                canvas.paint(AXIS, || canvas.line((area.left, top - 2.0), (area.right, top - 2.0)));
+            } else if is_grouped && index > 0 {
+                canvas.paint(GRID, || canvas.line((area.left, top), (area.right, top)));
+            } else if self.kind == Kind::Dots && !is_grouped {
+                canvas.paint(GRID, || canvas.line((area.left, middle), (area.right, middle)));
+            }
+            let step = if self.kind == Kind::Stack { 0.0 } else { self.kind.lane_height() };
+            let first = middle - step * (row.points.len() as f64 - 1.0) / 2.0;
+            let lane = |(index, &(series, point)): (usize, &(&Series, &'a Point))| {
+                let y = first + index as f64 * step;
+                Lane {
+                    point,
+                    entry: series.entry,
+                    look: looks.of(series),
+                    y,
+                    height: area.bottom - y,
+                    total: row.total,
+                }
+            };
+            lanes.push(row.points.iter().enumerate().map(lane).collect());
+        }
+        lanes
+    }
+}
+
+pub fn categories(scale: &Scale) -> &[String] {
+    if let Scale::Categories(labels) = scale { labels } else { &[] }
+}

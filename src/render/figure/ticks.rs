@@ -1,0 +1,300 @@
+//! Chooses an axis's range and ticks for the room that it has.
+
+use std::borrow::Cow;
+
+use super::geometry::longest;
+use super::scale::{Extent, Mapping, Ruler, Spacing};
+use super::text::Font;
+use crate::model::{Axis, Scale, number};
+
+/// With more levels than this a sweep is a curve, and gets round ticks.
+const MOST_TICKED_LEVELS: usize = 32;
+/// An interval reaches at most this factor beyond the ratios, so that one wild interval leaves the rest readable.
+const RATIO_REACH: f64 = 4.0;
+const MARKER_ROOM: f64 = 9.0;
+const WIDEST_LABEL: f64 = 150.0;
+
+/// What an axis has to show.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// Values, single runs and limits.
+    pub values: Extent,
+    /// Those and the ends of their ranges.
+    pub ranges: Extent,
+    /// The same without what a logarithm cannot show.
+    pub positive_ranges: Extent,
+}
+
+impl Reach {
+    pub fn new(values: impl IntoIterator<Item = f64>, range_ends: impl Iterator<Item = f64> + Clone) -> Self {
+        let values = Extent::of(values);
+        let positive_ranges = values.with(range_ends.clone().filter(|&end| end > 0.0));
+        Self { values, ranges: values.with(range_ends), positive_ranges }
+    }
+
+    fn covering(self, ends: [f64; 2]) -> Self {
+        let positive_ranges = self.positive_ranges.with(ends.into_iter().filter(|&end| end > 0.0));
+        Self { values: self.values, ranges: self.ranges.with(ends), positive_ranges }
+    }
+}
+
+/// The room that an axis has.
+#[derive(Clone, Copy, Debug)]
+pub enum Course {
+    /// Labels may stick out before the start and after the end by so much.
+    Across { length: f64, overhang: (f64, f64) },
+    /// Labels may be so wide.
+    Up { length: f64, widest: f64 },
+}
+
+impl Course {
+    fn length(self) -> f64 {
+        let (Self::Across { length, .. } | Self::Up { length, .. }) = self;
+        length
+    }
+
+    fn widest_label(self) -> f64 {
+        match self {
+            Self::Across { length, .. } => WIDEST_LABEL.min(length),
+            Self::Up { widest, .. } => widest,
+        }
+    }
+
+    /// How much of the axis a label takes, with the space to its neighbours.
+    fn room_for(self, label: &str) -> f64 {
+        match self {
+            Self::Across { .. } => Font::PLAIN.width(label).min(self.widest_label()) + 5.0,
+            Self::Up { .. } => Font::PLAIN.line_height(),
+        }
+    }
+
+    /// The distance at which round ticks with labels like these look neither crowded nor sparse.
+    fn easy_spacing<'a>(self, labels: impl IntoIterator<Item = &'a String>) -> f64 {
+        match self {
+            Self::Across { length, .. } => {
+                (length / 9.0).max(longest(labels.into_iter().map(|label| self.room_for(label))) + 10.0)
+            }
+            Self::Up { length, .. } => (length / 8.0).max(22.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Tick<'a> {
+    pub value: f64,
+    /// Empty where there is no room for it.
+    pub label: Cow<'a, str>,
+    /// Where the label's middle is, in pixels from the axis's start.
+    pub label_offset: f64,
+}
+
+/// An axis with its ticks.
+#[derive(Clone, Debug)]
+pub struct Graduation<'a> {
+    pub ruler: Ruler,
+    pub ticks: Vec<Tick<'a>>,
+    pub breaks: Vec<f64>,
+    pub widest_label: f64,
+}
+
+type Labelled<'a> = Vec<(f64, Cow<'a, str>)>;
+
+impl<'a> Graduation<'a> {
+    pub fn new(axis: &'a Axis, reach: Reach, course: Course) -> Self {
+        let reach = axis.covers.map_or(reach, |(low, high)| reach.covering([low, high]));
+        match &axis.scale {
+            Scale::Levels(levels) => Self::levels(levels, course),
+            Scale::Categories(labels) => Self::categories(labels, course),
+            Scale::Log if reach.values.is_positive() => Self::log(reach.positive_ranges, course),
+            Scale::Ratio if reach.values.with([1.0]).is_positive() => Self::ratio(reach, axis.covers, course),
+            Scale::Share => Self::linear(reach.ranges.with([1.0]), course, number::percent),
+            // A logarithm cannot show zero or less, and leaving such values out would mislead.
+            Scale::Linear | Scale::Log | Scale::Ratio => Self::linear(reach.ranges, course, round_label),
+        }
+    }
+
+    fn linear(extent: Extent, course: Course, label: fn(f64) -> String) -> Self {
+        let mut extent = extent.with([0.0]);
+        if extent.low == extent.high {
+            extent.high = 1.0;
+        }
+        let rough = Step::for_extent(extent, 5.0).multiples(extent);
+        let spacing = course.easy_spacing(&rough.into_iter().map(label).collect::<Vec<_>>());
+        let step = Step::for_extent(extent, course.length() / spacing);
+        let extent = step.rounding_out(extent);
+        let ticks = step.multiples(extent).into_iter().map(|value| (value, label(value).into())).collect();
+        let padding = |end: f64| if end == 0.0 { 0.0 } else { MARKER_ROOM };
+        Self::fit(Mapping::Linear(extent), (padding(extent.low), padding(extent.high)), ticks, 0.0, course)
+    }
+
+    fn log(extent: Extent, course: Course) -> Self {
+        let extent = if extent.decades() < 0.3 { extent.with([extent.low / 1.5, extent.high * 1.5]) } else { extent };
+        let extent = Extent { low: extent.low.max(f64::from_bits(1)), ..extent };
+        let extent = extent.with(nearby_log_ticks(extent));
+        let ticks = log_ticks(extent, course, &[&[1.0, 3.0]], round_label);
+        Self::fit(Mapping::Log(extent), (MARKER_ROOM, MARKER_ROOM), ticks, 1.0, course)
+    }
+
+    fn ratio(reach: Reach, covers: Option<(f64, f64)>, course: Course) -> Self {
+        let shared = covers.into_iter().flat_map(<[f64; 2]>::from).filter(|&end| end > 0.0);
+        let ratios = reach.values.with([0.95, 1.05]).with(shared);
+        let intervals = reach.positive_ranges;
+        let ends = [intervals.low.max(ratios.low / RATIO_REACH), intervals.high.min(ratios.high * RATIO_REACH)];
+        let extent = ratios.with(ends.into_iter().filter(|&end| end > 0.0));
+        let mantissas: [&[f64]; 3] = [&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0], &[1.0, 2.0, 5.0], &[1.0, 3.0]];
+        let ticks = log_ticks(extent, course, &mantissas, |value| round_label(value) + "×");
+        Self::fit(Mapping::Log(extent), (MARKER_ROOM, MARKER_ROOM), ticks, 1.0, course)
+    }
+
+    fn levels(levels: &'a [(f64, String)], course: Course) -> Self {
+        let values: Vec<f64> = levels.iter().map(|level| level.0).collect();
+        let spacing = Spacing::of(&values);
+        let ticks = if levels.len() <= MOST_TICKED_LEVELS {
+            levels.iter().map(|(value, label)| (*value, label.into())).collect()
+        } else {
+            curve_ticks(levels, spacing.is_log, course)
+        };
+        let padding = if levels.len() <= 3 { course.length() / 9.0 } else { MARKER_ROOM + 3.0 };
+        let first = values.first().copied().unwrap_or_default();
+        Self { breaks: spacing.breaks, ..Self::fit(spacing.mapping, (padding, padding), ticks, first, course) }
+    }
+
+    fn categories(labels: &'a [String], course: Course) -> Self {
+        let (start, end) = (-0.5, labels.len() as f64 - 0.5);
+        let mapping = match course {
+            Course::Across { .. } => Mapping::Linear(Extent { low: start, high: end }),
+            Course::Up { .. } => Mapping::Steps(vec![(start, 1.0), (end, 0.0)]),
+        };
+        let ticked = labels.iter().enumerate().step_by(labels.len() / MOST_TICKED_LEVELS + 1);
+        Self::fit(mapping, (0.0, 0.0), ticked.map(|(index, label)| (index as f64, label.into())).collect(), 0.0, course)
+    }
+
+    /// Keeps the labels that have room: the one at `anchor`, the last, and then the others in order.
+    fn fit(mapping: Mapping, padding: (f64, f64), ticks: Labelled<'a>, anchor: f64, course: Course) -> Self {
+        let mut ruler = Ruler { mapping, padding, grid: Vec::new() };
+        let place = |(value, label): (f64, Cow<'a, str>)| {
+            let mut label_offset = ruler.offset(value, course.length());
+            if let Course::Across { length, overhang } = course {
+                let half = course.room_for(&label) / 2.0;
+                label_offset = label_offset.min(length + overhang.1 - half).max(half - overhang.0);
+            }
+            Tick { value, label, label_offset }
+        };
+        let mut ticks: Vec<Tick> = ticks.into_iter().map(place).collect();
+        let mut order: Vec<usize> = (0..ticks.len()).collect();
+        order.sort_by_key(|&index| (ticks[index].value != anchor, index + 1 != ticks.len()));
+        let mut taken: Vec<(f64, f64)> = Vec::with_capacity(ticks.len());
+        for index in order {
+            let tick = &mut ticks[index];
+            let half = course.room_for(&tick.label) / 2.0;
+            if taken.iter().all(|(offset, other)| (tick.label_offset - offset).abs() >= half + other) {
+                taken.push((tick.label_offset, half));
+                ruler.grid.push(tick.value);
+            } else {
+                tick.label = Cow::Borrowed("");
+            }
+        }
+        Self { ruler, ticks, breaks: Vec::new(), widest_label: course.widest_label() }
+    }
+}
+
+fn round_label(value: f64) -> String {
+    let digits = if (1e-5..1e15).contains(&value.abs()) { 4 } else { 2 };
+    number::significant(value, digits).replace(".0e", "e")
+}
+
+/// 1, 2 or 5 times a power of ten.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    mantissa: f64,
+    power: i32,
+}
+
+impl Step {
+    /// The smallest that cuts the extent into at most so many parts, but no fewer than two.
+    fn for_extent(extent: Extent, parts: f64) -> Self {
+        let parts = parts.max(2.5);
+        let least = (extent.high / parts - extent.low / parts).clamp(1e-320, 1e308);
+        let power = least.log10().floor() as i32;
+        let steps = [1.0, 2.0, 5.0].into_iter().map(|mantissa| Self { mantissa, power });
+        steps.into_iter().find(|step| step.times(1.0) >= least).unwrap_or(Self { mantissa: 1.0, power: power + 1 })
+    }
+
+    /// Dividing by an exact power gives 0.3 where multiplying would give 0.30000000000000004.
+    fn times(self, count: f64) -> f64 {
+        match self.power {
+            -22..0 => count * self.mantissa / 10f64.powi(-self.power),
+            _ => count * self.mantissa * 10f64.powf(f64::from(self.power)),
+        }
+    }
+
+    fn multiples(self, extent: Extent) -> Vec<f64> {
+        let size = self.times(1.0);
+        let (first, last) = ((extent.low / size - 1e-9).ceil(), (extent.high / size + 1e-9).floor());
+        let counts = (0..MOST_TICKED_LEVELS).map(|index| first + index as f64).take_while(|&count| count <= last);
+        counts.map(|count| self.times(count) + 0.0).filter(|value| value.is_finite()).collect()
+    }
+
+    /// Takes in the next tick at each end, where it is near.
+    fn rounding_out(self, extent: Extent) -> Extent {
+        let size = self.times(1.0);
+        extent.with([self.times((extent.low / size + 0.4).floor()), self.times((extent.high / size - 0.4).ceil())])
+    }
+}
+
+/// The 1-3-10 ticks just outside an extent.
+fn nearby_log_ticks(extent: Extent) -> Vec<f64> {
+    let near = extent.with([extent.low / 1.6, extent.high * 1.6].into_iter().filter(|&end| end > 0.0));
+    if extent.decades() > 12.0 { Vec::new() } else { in_decades(near, &[1.0, 3.0], 1) }
+}
+
+fn in_decades(extent: Extent, mantissas: &[f64], stride: i32) -> Vec<f64> {
+    let powers =
+        (extent.low.log10().floor() as i32..=extent.high.log10().ceil() as i32).filter(|power| power % stride == 0);
+    let values = powers.flat_map(|power| mantissas.iter().map(move |&mantissa| Step { mantissa, power }.times(1.0)));
+    values.filter(|&value| value > 0.0 && value / extent.low > 1.0 - 1e-9 && value / extent.high < 1.0 + 1e-9).collect()
+}
+
+/// The finest of the `choices` of mantissas that has room, or whole decades. A short range gets linear ticks.
+fn log_ticks<'a>(extent: Extent, course: Course, choices: &[&[f64]], label: fn(f64) -> String) -> Labelled<'a> {
+    let ends = [extent.low, extent.high].map(|end| label(10f64.powf(end.log10().floor()) * 1.5));
+    let needed = longest(ends.iter().map(|end| course.room_for(end))) + 2.0;
+    let per_decade = (course.length() - 2.0 * MARKER_ROOM).max(1.0) / extent.decades();
+    let has_room = |mantissas: &&&[f64]| {
+        let next = mantissas.iter().skip(1).chain(&[10.0]);
+        mantissas.iter().zip(next).all(|(one, next)| (next / one).log10() * per_decade >= needed)
+    };
+    let mut values = match choices.iter().find(has_room) {
+        Some(mantissas) => in_decades(extent, mantissas, 1),
+        None => in_decades(extent, &[1.0], (needed * 1.2 / per_decade).ceil().clamp(1.0, 700.0) as i32),
+    };
+    if values.len() < 3 && extent.decades() > 0.6 && extent.decades() < 2.0 {
+        values = in_decades(extent, &[1.0, 2.0, 5.0], 1);
+    } else if values.len() < 4 && extent.decades() <= 0.6 {
+        values = Step::for_extent(extent, course.length() / course.easy_spacing(&ends)).multiples(extent);
+    }
+    values.into_iter().filter(|&value| value > 0.0).map(|value| (value, label(value).into())).collect()
+}
+
+/// Round ticks for a sweep of many levels. Where labels are not the numbers, such as dates, the nearest levels stand in.
+fn curve_ticks(levels: &[(f64, String)], is_log: bool, course: Course) -> Labelled<'_> {
+    let is_inside = |value: f64| value.is_finite() && (value > 0.0 || !is_log);
+    let extent = Extent::of(levels.iter().map(|level| level.0).filter(|&value| is_inside(value)));
+    let ends = || levels.first().into_iter().chain(levels.last());
+    let round: Vec<f64> = if is_log {
+        log_ticks(extent, course, &[&[1.0, 3.0]], round_label).into_iter().map(|tick| tick.0).collect()
+    } else {
+        let spacing = course.easy_spacing(ends().map(|level| &level.1)).max(50.0);
+        Step::for_extent(extent, course.length() / spacing).multiples(extent)
+    };
+    let is_numeric = ends().all(|(_, label)| label.replace(',', "").replace('−', "-").parse::<f64>().is_ok());
+    let tick = |value: f64| match levels.get(levels.partition_point(|level| level.0 < value)) {
+        Some((level, label)) if *level == value || !is_numeric => (*level, label.into()),
+        _ => (value, number::exact(value).into()),
+    };
+    let apart = ends().filter(|level| !is_inside(level.0)).map(|(value, label)| (*value, label.into()));
+    let mut ticks: Labelled = round.into_iter().map(tick).chain(apart).collect();
+    ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ticks.dedup_by_key(|tick| tick.0);
+    ticks
+}
