@@ -105,6 +105,17 @@ pub enum Marks {
     Heatmap(Vec<Tile>),
 }
 
+impl Marks {
+    /// None in a heat map.
+    pub fn series_mut(&mut self) -> &mut [Series] {
+        match self {
+            Self::Lines(series) | Self::Dots(series) | Self::Bars(series) | Self::Forest(series) => series,
+            Self::Cdf(series) | Self::Tradeoff { series, .. } | Self::Stack { parts: series, .. } => series,
+            Self::Heatmap(_) => &mut [],
+        }
+    }
+}
+
 impl Default for Marks {
     fn default() -> Self {
         Self::Lines(Vec::new())

@@ -26,7 +26,10 @@ pub fn render(
             let sheet = match exhibit {
                 Exhibit::Table(table) => &table.data,
                 Exhibit::Figure(figure) => {
-                    write(format!("{id}/figures/{}.svg", figure.id), render::figure::standalone(figure))?;
+                    write(
+                        format!("{id}/figures/{}.svg", figure.id),
+                        render::figure::Drawing::new(figure).standalone(),
+                    )?;
                     html += &format!("<p><img src=\"figures/{}.svg\">", figure.id);
                     &figure.data
                 }

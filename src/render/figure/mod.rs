@@ -12,6 +12,7 @@ mod lanes;
 mod legend;
 mod panel;
 mod plot;
+mod print;
 mod rows;
 #[cfg(test)]
 pub mod samples;
@@ -26,8 +27,9 @@ use canvas::{Medium, escape};
 use geometry::longest;
 use legend::{Legend, Looks};
 use panel::{Grid, Piece};
+pub use print::pages;
 use style::Ink;
-use text::Font;
+pub use text::{Font, font_files, has_glyph};
 
 use crate::model::Figure;
 

@@ -8,6 +8,7 @@ use super::lanes::Kind;
 use super::legend::Looks;
 use super::rows::Rows;
 use super::text::{Block, Font};
+use super::ticks::Reach;
 use crate::model::{Marks, Panel};
 
 pub const RIGHT_MARGIN: f64 = 12.0;
@@ -63,6 +64,11 @@ impl<'a> Plan<'a> {
             Self::Heatmap(_) => 0.0,
         }
     }
+}
+
+/// What the x axis of a panel with rows has to show.
+pub fn reach_of_rows(panel: &Panel) -> Option<Reach> {
+    if let Plan::Rows(rows) = Plan::new(panel, 0.0, 0.0) { Some(rows.reach()) } else { None }
 }
 
 /// How panels share a figure's width.

@@ -62,7 +62,8 @@ impl Plot {
     }
 
     pub fn curve(&self, data: impl IntoIterator<Item = Datum>) {
-        self.chart.borrow_mut().draw_series(LineSeries::new(data, INHERITED)).ok();
+        let series = LineSeries::new(data, INHERITED);
+        self.chart.borrow_mut().draw_series(series).ok();
     }
 
     pub fn segment(&self, from: Datum, to: Datum) {

@@ -135,7 +135,7 @@ impl<'a> Rows<'a> {
         longest(widths.filter(|&width| width <= plot_width * 0.5))
     }
 
-    fn reach(&self) -> Reach {
+    pub fn reach(&self) -> Reach {
         let points = self.rows.iter().flat_map(|row| &row.points).map(|(_, point)| point);
         let limits = self.panel.limits.iter().map(|limit| limit.value);
         if self.kind == Kind::Stack {

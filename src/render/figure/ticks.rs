@@ -115,8 +115,8 @@ impl<'a> Graduation<'a> {
 
     fn linear(extent: Extent, course: Course, label: fn(f64) -> String) -> Self {
         let mut extent = extent.with([0.0]);
-        if extent.low == extent.high {
-            extent.high = 1.0;
+        if extent.high - extent.low < f64::MIN_POSITIVE {
+            extent.high = if extent.low == extent.high { 1.0 } else { f64::MIN_POSITIVE };
         }
         let rough = Step::for_extent(extent, 5.0).multiples(extent);
         let spacing = course.easy_spacing(&rough.into_iter().map(label).collect::<Vec<_>>());
@@ -297,4 +297,36 @@ fn curve_ticks(levels: &[(f64, String)], is_log: bool, course: Course) -> Labell
     ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
     ticks.dedup_by_key(|tick| tick.0);
     ticks
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::render::figure::samples::{any_number, axis, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn an_axis_holds_its_values_and_its_labels_tell_the_truth(
+            values in proptest::collection::vec(any_number().prop_filter("normal", |v| !v.is_subnormal()), 1..4),
+            scale in proptest::sample::select(vec![Scale::Linear, Scale::Log, Scale::Ratio]),
+            length in 110.0..700.0,
+            is_upright: bool,
+        ) {
+            let course =
+                if is_upright { Course::Up { length, widest: 200.0 } } else { Course::Across { length, overhang: (9.0, 9.0) } };
+            let axis = axis("", scale);
+            let graduation = Graduation::new(&axis, Reach::new(values.iter().copied(), std::iter::empty()), course);
+            prop_assert!(values.iter().all(|&value| !value.is_finite() || graduation.ruler.holds(value)));
+            let labelled: Vec<&Tick> = graduation.ticks.iter().filter(|tick| !tick.label.is_empty()).collect();
+            prop_assert!(labelled.len() >= if is_upright || length > 300.0 { 2 } else { 1 }, "{graduation:?}");
+            for tick in labelled.iter().filter(|tick| !tick.value.is_subnormal()) {
+                let read: f64 = tick.label.replace([',', '×'], "").replace('−', "-").parse().unwrap();
+                prop_assert!((read - tick.value).abs() <= tick.value.abs() * 1e-9 && graduation.ruler.holds(tick.value));
+            }
+        }
+    }
 }
