@@ -266,7 +266,9 @@ fn log_ticks<'a>(extent: Extent, course: Course, choices: &[&[f64]], label: fn(f
     };
     let mut values = match choices.iter().find(has_room) {
         Some(mantissas) => in_decades(extent, mantissas, 1),
-        None => in_decades(extent, &[1.0], (needed * 1.2 / per_decade).ceil().clamp(1.0, 700.0) as i32),
+        None => {
+            in_decades(extent, &[1.0], (needed * 1.2 / per_decade).ceil().min(extent.decades() / 2.0).max(1.0) as i32)
+        }
     };
     if values.len() < 3 && extent.decades() > 0.6 && extent.decades() < 2.0 {
         values = in_decades(extent, &[1.0, 2.0, 5.0], 1);

@@ -176,9 +176,9 @@ mod tests {
             let escaped = escape_paragraph(&text);
             prop_assert!(escaped.bytes().all(|byte| matches!(byte, b' '..=b'~')));
             let commands = regex::Regex::new(r"\\([a-zA-Z]+|.)").unwrap();
-            let ours = format!(r"{TEXT_SYMBOLS:?} {MATH_SYMBOLS} \allowbreak \' \` \^ \~ \c \v \r \H \u");
+            let ours = format!(r#"{TEXT_SYMBOLS:?} {MATH_SYMBOLS} \allowbreak \' \" \` \^ \~ \c \v \r \H \u"#);
             prop_assert!(commands.find_iter(&escaped).all(|command| ours.contains(command.as_str())), "{escaped}");
-            let rest = commands.replace_all(&escaped, "").replace("{^", "{");
+            let rest = commands.replace_all(&escaped, " ").replace("{^", "{");
             prop_assert!(!rest.contains(['%', '$', '&', '#', '_', '^']), "{escaped}");
             prop_assert_eq!(rest.matches('{').count(), rest.matches('}').count());
         }
