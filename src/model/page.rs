@@ -29,6 +29,13 @@ impl Page {
         self.lead.iter().chain(self.sections.iter().flat_map(|section| &section.exhibits))
     }
 
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.exhibits().filter_map(|exhibit| match exhibit {
+            Exhibit::Table(table) => Some(table),
+            Exhibit::Figure(_) => None,
+        })
+    }
+
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.exhibits().filter_map(|exhibit| match exhibit {
             Exhibit::Figure(figure) => Some(figure),

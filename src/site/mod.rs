@@ -1,49 +1,98 @@
 //! Turns experiments and prose into the files of the site.
+//!
+//! The `plan` gives every page and asset its path. Pages are then written in parallel: each is staged and dropped,
+//! and leaves only a small [`Trace`] for the files that cover the whole site.
+
+mod links;
+mod navigation;
+mod output;
+mod page;
+mod paths;
+mod plan;
+mod search;
+mod shell;
+mod single_file;
+mod texts;
 
 use rayon::prelude::*;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Exhibit, OutputFile, Page, SiteSettings, Skipped};
-use crate::render;
+use crate::model::{OutputFile, Page, SiteSettings, Skipped};
+use crate::render::web::{Listing, Templates};
+use crate::render::{self, paper};
 use crate::shape::Group;
+use output::Output;
+use page::Trace;
+use plan::{Kind, Plan};
+use shell::Shell;
+use texts::Texts;
+
+type Study<'a> = &'a (dyn Fn(&Group) -> Result<Page, Diagnostic> + Sync);
+type Stage<'a> = &'a (dyn Fn(OutputFile) -> Result<(), Diagnostic> + Sync);
+
+/// What every page is written with.
+struct Site<'a> {
+    settings: &'a SiteSettings,
+    templates: &'a Templates,
+    plan: &'a Plan<'a>,
+    shell: &'a Shell<'a>,
+    output: &'a Output<'a>,
+}
 
 /// Stages every file of the site, and returns the warnings.
 pub fn render(
     settings: &SiteSettings,
     groups: Vec<Group>,
     skipped: &[Skipped],
-    study: &(dyn Fn(&Group) -> Result<Page, Diagnostic> + Sync),
-    stage: &(dyn Fn(OutputFile) -> Result<(), Diagnostic> + Sync),
+    study: Study,
+    stage: Stage,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let write = |path: String, text: String| stage(OutputFile { path, bytes: text.into_bytes() });
-    let experiment = |group: Group| {
-        let page = study(&group)?;
-        let id = &page.experiment.id;
-        write(format!("{id}/data.json"), render::data_json(&page))?;
-        write(format!("{id}/index.md"), render::markdown_summary(&page))?;
-        let mut html = String::from("<!doctype html><meta charset=utf-8>");
-        for exhibit in page.exhibits() {
-            let sheet = match exhibit {
-                Exhibit::Table(table) => &table.data,
-                Exhibit::Figure(figure) => {
-                    write(
-                        format!("{id}/figures/{}.svg", figure.id),
-                        render::figure::Drawing::new(figure).standalone(),
-                    )?;
-                    html += &format!("<p><img src=\"figures/{}.svg\">", figure.id);
-                    &figure.data
-                }
-            };
-            write(format!("{id}/tables/{}.csv", exhibit.id()), render::csv(sheet))?;
+    let templates = Templates::new(settings)?;
+    let (mut plan, mut warnings) = Plan::new(settings, &groups)?;
+    let (texts, groups) = Texts::read(&plan, groups, study)?;
+    texts.name_pages(&mut plan);
+    let links = links::find(&plan, &texts);
+    let output = Output::new(stage, links::needed(&links), settings.single_file);
+    let shell = Shell::new(&templates, &plan);
+    let site = Site { settings, templates: &templates, plan: &plan, shell: &shell, output: &output };
+
+    let write = |(index, group): (usize, Option<Group>)| match plan.entries[index].kind {
+        Kind::Experiment => {
+            let page = texts.page(index, group, study)?;
+            site.experiment(index, texts.introduction(index, &page)?, page)
         }
-        write(format!("{id}/index.html"), html)?;
-        Ok((page.experiment.id, page.experiment.title))
+        Kind::Index | Kind::Prose => site.prose_page(index, texts.resolved(index)),
     };
-    let listed: Vec<Result<_, Diagnostic>> = groups.into_par_iter().map(experiment).collect();
-    let listed: Vec<_> = listed.into_iter().collect::<Result<_, _>>()?;
-    write("site.json".into(), render::site_json(listed.iter().map(|(id, title)| (&**id, &**title)), skipped))?;
-    for path in ["index.html", "index.md", "404.html", ".nojekyll"] {
-        write(path.into(), settings.title.clone())?;
+    let mut traces: Vec<Trace> = in_order(groups.into_par_iter().enumerate().skip(1).map(write))?;
+    let listings: Vec<&Listing> = traces.iter().map(|trace| &trace.listing).collect();
+    let index = site.index(texts.resolved(0), &listings, skipped)?;
+    traces.insert(0, index);
+
+    warnings.extend(templates.unused());
+    warnings.extend(traces.iter_mut().flat_map(|trace| std::mem::take(&mut trace.warnings)));
+    site.finish(&mut traces, &texts, skipped)?;
+    warnings.extend(links::broken(&links, &output));
+    Ok(warnings)
+}
+
+impl Site<'_> {
+    /// Writes the files that cover the whole site.
+    fn finish(&self, traces: &mut [Trace], texts: &Texts, skipped: &[Skipped]) -> Result<(), Diagnostic> {
+        let numbers = texts.named_numbers(traces.iter().map(|trace| trace.numbers.as_slice()))?;
+        if self.settings.paper_width.is_some() {
+            let parts: Vec<_> = traces.iter_mut().filter_map(|trace| trace.paper.take()).collect();
+            paper::book(self.settings, &parts, &numbers)?.into_iter().try_for_each(|file| self.output.stage(file))?;
+        }
+        self.plan.assets.par_iter().try_for_each(|(path, file)| self.output.write(path, file.bytes.clone()))?;
+        let experiments = self.plan.entries.iter().filter(|entry| entry.kind == Kind::Experiment);
+        let listed = experiments.map(|entry| (entry.folder.as_str(), entry.title.as_str()));
+        self.output.write("site.json", render::site_json(listed, skipped))?;
+        self.shell_files(traces)?;
+        if self.settings.single_file { self.single_file(traces) } else { Ok(()) }
     }
-    Ok(Vec::new())
+}
+
+/// Of several mistakes, the one that is told is the first in order, whichever thread came to its own first.
+fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T, Diagnostic>>) -> Result<Vec<T>, Diagnostic> {
+    results.collect::<Vec<_>>().into_iter().collect()
 }

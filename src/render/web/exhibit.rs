@@ -1,0 +1,108 @@
+//! Figures and tables with their numbers, captions and downloads.
+
+use tera::Value;
+
+use super::trace::NotedCells;
+use super::{Format, Writer, list, markup, record, table_html, table_markdown};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Exhibit, Table, Tone};
+use crate::render::paper;
+
+/// A table of more rows shows only its first until it is opened.
+const LONG_TABLE: usize = 20;
+pub const DOUBT_LEGEND: &str = "† A warning concerns this number.";
+
+pub fn svg_path(folder: &str, id: &str) -> String {
+    format!("{folder}/figures/{id}.svg")
+}
+
+pub fn csv_path(folder: &str, id: &str) -> String {
+    format!("{folder}/tables/{id}.csv")
+}
+
+pub fn has_doubts(table: &Table) -> bool {
+    table.rows.iter().flatten().any(|cell| cell.tone == Tone::Doubtful)
+}
+
+/// The numbers of a page's exhibits. Figures and tables are counted apart.
+pub struct Numbering<'a>(Vec<(&'a str, String)>);
+
+impl<'a> Numbering<'a> {
+    pub fn new(in_page_order: impl Iterator<Item = &'a Exhibit>) -> Self {
+        let (mut figures, mut tables) = (0, 0);
+        let label = |exhibit: &'a Exhibit| {
+            let (word, count) = match exhibit {
+                Exhibit::Figure(_) => ("Figure", &mut figures),
+                Exhibit::Table(_) => ("Table", &mut tables),
+            };
+            *count += 1;
+            (exhibit.id(), format!("{word} {count}"))
+        };
+        Self(in_page_order.map(label).collect())
+    }
+
+    /// `Figure 2`
+    pub fn label(&self, id: &str) -> Option<&str> {
+        self.0.iter().find(|(own, _)| *own == id).map(|(_, label)| label.as_str())
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn exhibit(
+        &self,
+        exhibit: &Exhibit,
+        numbering: &Numbering,
+        noted: &NotedCells,
+    ) -> Result<String, Diagnostic> {
+        let (title, caption, own) = match exhibit {
+            Exhibit::Figure(figure) => {
+                let chart = self.charts.get(figure.id.as_str()).filter(|_| self.format == Format::Html);
+                let own = record([
+                    ("alt", figure.alt.as_str().into()),
+                    ("url", self.url(&svg_path(self.folder, &figure.id))),
+                    ("content", markup(chart.map_or("", String::as_str))),
+                ]);
+                (&figure.title, figure.caption.clone(), [("figure", own), ("table", Value::none())])
+            }
+            Exhibit::Table(table) => {
+                let legend = if has_doubts(table) { DOUBT_LEGEND } else { "" };
+                let caption = format!("{} {legend}", table.caption).trim().to_owned();
+                (&table.title, caption, [("figure", Value::none()), ("table", self.table(table, noted))])
+            }
+        };
+        let shared = [
+            ("id", exhibit.id().into()),
+            ("label", numbering.label(exhibit.id()).into()),
+            ("title", title.as_str().into()),
+            ("caption", caption.into()),
+            ("downloads", self.downloads(exhibit)),
+        ];
+        self.templates.render(self.format, "exhibit", shared.into_iter().chain(own))
+    }
+
+    fn table(&self, table: &Table, noted: &NotedCells) -> Value {
+        let content = match self.format {
+            Format::Html => table_html::table(table, noted),
+            Format::Markdown => table_markdown::table(table, usize::MAX),
+        };
+        record([
+            ("content", markup(&content)),
+            ("rows", table.rows.len().into()),
+            ("is_detail", table.is_detail.into()),
+            ("is_long", (table.rows.len() > LONG_TABLE).into()),
+        ])
+    }
+
+    fn downloads(&self, exhibit: &Exhibit) -> Value {
+        let (folder, id) = (self.folder, exhibit.id());
+        let (is_figure, has_paper) = (matches!(exhibit, Exhibit::Figure(_)), self.settings.paper_width.is_some());
+        let files = [
+            is_figure.then(|| ("SVG", svg_path(folder, id))),
+            (is_figure && has_paper).then(|| ("PDF", paper::pdf_path(folder, id))),
+            Some(("CSV", csv_path(folder, id))),
+            has_paper.then(|| ("LaTeX", paper::tex_path(folder, id))),
+        ];
+        let download = |(format, path): (&str, String)| record([("format", format.into()), ("url", self.url(&path))]);
+        list(files.into_iter().flatten().map(download))
+    }
+}

@@ -1,0 +1,139 @@
+//! The variables of an experiment's page.
+
+use indexmap::IndexMap;
+use tera::Value;
+
+use super::exhibit::Numbering;
+use super::trace::{self, NotedCells};
+use super::{Format, Writer, list, markup, record, texts};
+use crate::diagnostic::Diagnostic;
+use crate::model::{ContextEntry, Exhibit, Experiment, Note, Page, Prose, Section, Severity, number, wording};
+
+/// A page stays light: `data.json` has the rest.
+const MOST_CONTEXT: usize = 200;
+const MOST_SOURCES: usize = 100;
+const LONGEST_VALUE: usize = 1500;
+const SOURCES_OF_A_NOTE: usize = 3;
+
+pub fn data_path(folder: &str) -> String {
+    format!("{folder}/data.json")
+}
+
+/// The ids of the parts that close every page.
+pub struct Landmarks {
+    pub notes: String,
+    pub context: String,
+    pub sources: String,
+}
+
+impl Writer<'_> {
+    /// An experiment's page. In HTML it still needs its frame.
+    pub fn experiment(&self, page: &Page, prose: &Prose, landmarks: &Landmarks) -> Result<String, Diagnostic> {
+        let experiment = &page.experiment;
+        let numbering = Numbering::new(page.exhibits_with(prose));
+        let noted = NotedCells::new(&page.notes, page.tables());
+        let exhibit = |exhibit: &Exhibit| self.exhibit(exhibit, &numbering, &noted).map(|text| markup(&text));
+        let section = |section: &Section| {
+            Ok(record([
+                ("id", section.id.as_str().into()),
+                ("title", section.title.as_str().into()),
+                ("remarks", texts(&section.remarks)),
+                ("exhibits", list(section.exhibits.iter().map(exhibit).collect::<Result<Vec<_>, _>>()?)),
+            ]))
+        };
+        let notes: Vec<Value> = (1..=page.notes.len()).map(|own| self.note(page, own, &numbering, &noted)).collect();
+        let warnings = notes.iter().zip(&page.notes).filter(|(_, note)| note.is_warning()).map(|(own, _)| own.clone());
+        let [opening, text] = self.prose(prose, &numbering, &noted)?;
+        let anchors = [("notes", &landmarks.notes), ("context", &landmarks.context), ("sources", &landmarks.sources)];
+        let variables = [
+            ("id", experiment.id.as_str().into()),
+            ("title", experiment.title.as_str().into()),
+            ("title_id", prose.title.as_ref().map(|title| title.id.as_str()).into()),
+            ("setup", texts(&page.setup)),
+            ("findings", texts(&page.findings)),
+            ("warnings", list(warnings)),
+            ("opening", markup(&opening)),
+            ("lead", page.lead.as_ref().map(exhibit).transpose()?.into()),
+            ("text", markup(&text)),
+            ("sections", list(page.sections.iter().map(section).collect::<Result<Vec<_>, Diagnostic>>()?)),
+            ("notes", list(notes)),
+            ("verified", page.verified.as_deref().into()),
+            ("adjustments", texts(&experiment.adjustments)),
+            ("context", context(&experiment.context)),
+            ("context_left_out", left_out(experiment.context.len(), MOST_CONTEXT)),
+            ("sources", sources(experiment)),
+            ("sources_left_out", left_out(experiment.sources.len(), MOST_SOURCES)),
+            ("data_url", self.url(&data_path(self.folder))),
+            ("index_url", self.page_url("index")),
+            ("anchors", record(anchors.map(|(name, id)| (name, id.as_str().into())))),
+        ];
+        self.templates.render(self.format, "experiment", variables)
+    }
+
+    fn note(&self, page: &Page, number: usize, numbering: &Numbering, noted: &NotedCells) -> Value {
+        let note = &page.notes[number - 1];
+        let cell = noted.table_of(number, page.tables()).map(|table| {
+            let id = if self.format == Format::Html { trace::cell_id(number) } else { table.id.clone() };
+            record([("id", id.into()), ("label", numbering.label(&table.id).into())])
+        });
+        record([
+            ("number", number.into()),
+            ("rule", Value::try_from_serializable(&note.rule).ok().into()),
+            ("title", note.rule.title().into()),
+            ("severity", severity(note).into()),
+            ("message", note.message.as_str().into()),
+            ("silenced", note.silenced.as_deref().into()),
+            ("cell", cell.into()),
+            ("sources", list(note.sources.iter().take(SOURCES_OF_A_NOTE).map(String::as_str))),
+        ])
+    }
+}
+
+fn severity(note: &Note) -> &'static str {
+    match (note.severity, &note.silenced) {
+        (_, Some(_)) => "silenced",
+        (Severity::Warning, None) => "warning",
+        (Severity::Info, None) => "info",
+    }
+}
+
+/// The entries under the object that held them, since "Version" alone does not say of what.
+fn context(entries: &[ContextEntry]) -> Value {
+    let mut groups: IndexMap<&str, Vec<Value>> = IndexMap::from([("", Vec::new())]);
+    for entry in entries.iter().filter(|entry| !entry.value.is_unset()).take(MOST_CONTEXT) {
+        let value = entry.value.to_string();
+        let value = match entry.unit.as_deref() {
+            Some("%") => value + "%",
+            Some(unit) => format!("{value} {unit}"),
+            None => value,
+        };
+        groups.entry(parent(&entry.key)).or_default().push(record([
+            ("key", entry.key.as_str().into()),
+            ("label", entry.label.as_str().into()),
+            ("value", wording::abridged(&value, LONGEST_VALUE).into()),
+        ]));
+    }
+    let group = |(parent, entries): (&str, Vec<Value>)| {
+        let title = wording::upper_first(&parent.replace('_', " ").replace('.', " › "));
+        record([("title", title.into()), ("entries", list(entries))])
+    };
+    list(groups.into_iter().filter(|(_, entries)| !entries.is_empty()).map(group))
+}
+
+/// A dot between digits belongs to a number, as in `p99.9`.
+fn parent(key: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_step = |at: &usize| !(key[..*at].ends_with(is_digit) && key[at + 1..].starts_with(is_digit));
+    key.rmatch_indices('.').map(|(at, _)| at).find(is_step).map_or("", |at| &key[..at])
+}
+
+fn sources(experiment: &Experiment) -> Value {
+    list(experiment.sources.iter().take(MOST_SOURCES).map(|source| {
+        let parts = [("path", &source.path), ("format", &source.format), ("sha256", &source.sha256)];
+        record(parts.map(|(name, text)| (name, text.as_str().into())))
+    }))
+}
+
+fn left_out(all: usize, shown: usize) -> Value {
+    (all > shown).then(|| number::count(all - shown)).into()
+}

@@ -1,0 +1,114 @@
+//! Pages as HTML and Markdown. Rust writes tables and prose, and Tera lays them out.
+
+mod escape;
+mod exhibit;
+mod experiment;
+mod frame;
+mod index;
+mod prose_html;
+mod prose_markdown;
+mod summary;
+mod table_html;
+mod table_markdown;
+pub mod tags;
+mod templates;
+mod trace;
+pub mod url;
+
+use std::collections::HashMap;
+
+use tera::Value;
+
+use crate::model::SiteSettings;
+pub use exhibit::{csv_path, svg_path};
+pub use experiment::{Landmarks, data_path};
+pub use frame::{Frame, Include, NavigationEntry};
+pub use index::Listing;
+pub use summary::markdown_summary;
+pub use templates::Templates;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Html,
+    Markdown,
+}
+
+impl Format {
+    /// The path of a page, from its path without an extension.
+    pub fn file(self, stem: &str) -> String {
+        match self {
+            Self::Html => format!("{stem}.html"),
+            Self::Markdown => format!("{stem}.md"),
+        }
+    }
+}
+
+/// Where a link in prose leads, under the output folder.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Page { stem: String, title: String },
+    File(String),
+}
+
+/// Writes one page in one format.
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    pub settings: &'a SiteSettings,
+    pub templates: &'a Templates,
+    pub format: Format,
+    /// The page's path without its extension.
+    pub stem: &'a str,
+    /// The folder that holds the page's figures and tables.
+    pub folder: &'a str,
+    /// Each figure as HTML, by its id.
+    pub charts: &'a HashMap<&'a str, String>,
+    /// Follows a path as the author wrote it.
+    pub follow: &'a dyn Fn(&str) -> Option<Target>,
+}
+
+impl Writer<'_> {
+    /// The URL of a file of the site, as a template's variable.
+    fn url(&self, path: &str) -> Value {
+        markup(&url::relative(self.stem, path))
+    }
+
+    fn page_url(&self, stem: &str) -> Value {
+        self.url(&self.format.file(stem))
+    }
+
+    /// The URL and the title of what an author's link leads to; none where the link stays as it is.
+    fn link(&self, written: &str) -> Option<(String, String)> {
+        let (path, rest) = url::local(written).filter(|(path, _)| !path.is_empty())?;
+        let (path, title) = match (self.follow)(path)? {
+            Target::Page { stem, title } => (self.format.file(&stem), title),
+            Target::File(path) => (path, String::new()),
+        };
+        Some((url::relative(self.stem, &path) + rest, title))
+    }
+
+    /// An author's own HTML, with its links leading where they should.
+    fn relinked(&self, html: &str) -> String {
+        tags::rewrite(html, |attribute| {
+            let (url, _) = attribute.is_link().then(|| self.link(attribute.value))??;
+            Some(format!("{}=\"{}\"", attribute.name, url.replace('"', "%22")))
+        })
+    }
+}
+
+/// Text that is already in the page's format, and is not to be escaped again.
+fn markup(text: &str) -> Value {
+    Value::safe_string(text)
+}
+
+/// A template's variable with named parts. It is built directly, since serialising would copy each text twice.
+fn record<const N: usize>(parts: [(&'static str, Value); N]) -> Value {
+    Value::from(parts.into_iter().collect::<indexmap::IndexMap<_, _>>())
+}
+
+fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
+    Value::from(items.into_iter().collect::<Vec<T>>())
+}
+
+fn texts(texts: &[String]) -> Value {
+    list(texts.iter().map(String::as_str))
+}

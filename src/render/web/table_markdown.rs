@@ -1,0 +1,42 @@
+//! A table as GitHub's Markdown.
+
+use super::escape::push_markdown;
+use crate::model::{Column, Table, TableCell, Tone};
+
+/// The header and the first rows, without a final line end.
+pub fn table(table: &Table, most_rows: usize) -> String {
+    let mut out = String::with_capacity((table.rows.len() + 2) * table.columns.len() * 20);
+    for column in &table.columns {
+        out.push_str("| ");
+        push_markdown(&mut out, &heading(column));
+        out.push(' ');
+    }
+    out.push_str("|\n");
+    out.extend(table.columns.iter().map(|column| if column.is_numeric { "|--:" } else { "|:--" }));
+    out.push('|');
+    for row in table.rows.iter().take(most_rows) {
+        out.push('\n');
+        row.iter().for_each(|cell| push_cell(&mut out, cell));
+        out.push('|');
+    }
+    out
+}
+
+/// Markdown has one row of headers, so each names its group.
+fn heading(column: &Column) -> String {
+    let group = column.group.as_ref().map(|group| format!("{group}: ")).unwrap_or_default();
+    let unit = column.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
+    format!("{group}{}{unit}", column.label)
+}
+
+fn push_cell(out: &mut String, cell: &TableCell) {
+    let text = cell.text.trim();
+    let stress = if matches!(cell.tone, Tone::Good | Tone::Bad) && !text.is_empty() { "**" } else { "" };
+    out.extend(["| ", stress]);
+    push_markdown(out, if text.is_empty() { "–" } else { text });
+    out.extend([stress, if cell.tone == Tone::Doubtful { "† " } else { " " }]);
+    if let Some(aside) = &cell.aside {
+        push_markdown(out, aside);
+        out.push(' ');
+    }
+}

@@ -1,0 +1,75 @@
+//! What the sidebar shows. It is bounded, so that the site grows in step with the number of its pages.
+
+use std::ops::Range;
+
+use super::plan::{Entry, Kind};
+use crate::model::{Anchors, Exhibit, Page, Prose};
+use crate::render::web::Landmarks;
+
+/// Besides the index.
+const MOST_PAGES: usize = 20;
+const MOST_SECTIONS: usize = 24;
+
+/// The id and title of each part of a page.
+pub type Outline = Vec<(String, String)>;
+
+/// The entries after the index that a page's sidebar lists: those nearest to its own.
+pub fn window(current: usize, entries: usize) -> Range<usize> {
+    let end = (current + MOST_PAGES / 2).max(1 + MOST_PAGES).min(entries);
+    end.saturating_sub(MOST_PAGES).max(1)..end
+}
+
+pub fn title<'a>(entry: &'a Entry) -> &'a str {
+    if entry.kind == Kind::Index { "Overview" } else { &entry.title }
+}
+
+/// Gives the planned parts of a page ids that the author has not taken.
+pub fn settle_ids(page: &mut Page, mut anchors: Anchors) -> Landmarks {
+    let planned = page.sections.iter_mut().flat_map(|section| &mut section.exhibits);
+    for exhibit in page.lead.iter_mut().chain(planned) {
+        let id = match exhibit {
+            Exhibit::Figure(figure) => &mut figure.id,
+            Exhibit::Table(table) => &mut table.id,
+        };
+        *id = anchors.claim_like(id);
+    }
+    page.sections.iter_mut().for_each(|section| section.id = anchors.claim_like(&section.id));
+    let [notes, context, sources] = ["notes", "context", "sources"].map(|id| anchors.claim_like(id));
+    Landmarks { notes, context, sources }
+}
+
+/// The headings of the highest rank.
+pub fn of_prose(prose: &Prose) -> Outline {
+    let top = prose.headings.iter().map(|heading| heading.level).min().unwrap_or(0).max(2);
+    let headings = prose.headings.iter().filter(|heading| heading.level <= top);
+    headings.take(MOST_SECTIONS).map(|heading| (heading.id.clone(), heading.text.clone())).collect()
+}
+
+pub fn of_experiment(page: &Page, prose: &Prose, landmarks: &Landmarks) -> Outline {
+    let experiment = &page.experiment;
+    let closing = [
+        (&landmarks.notes, "Notes", !page.notes.is_empty() || page.verified.is_some()),
+        (&landmarks.context, "Context", experiment.context.iter().any(|entry| !entry.value.is_unset())),
+        (&landmarks.sources, "Sources", true),
+    ];
+    let mut outline = of_prose(prose);
+    outline.extend(page.sections.iter().take(MOST_SECTIONS).map(|own| (own.id.clone(), own.title.clone())));
+    outline.extend(closing.into_iter().filter(|own| own.2).map(|(id, title, _)| (id.clone(), title.to_owned())));
+    outline
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_is_full_and_holds_its_page() {
+        for entries in [1, 2, 21, 22, 100] {
+            for current in 0..entries {
+                let window = window(current, entries);
+                assert_eq!(window.len(), MOST_PAGES.min(entries - 1));
+                assert!(current == 0 || window.contains(&current));
+            }
+        }
+    }
+}

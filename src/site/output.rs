@@ -1,0 +1,42 @@
+//! Stages files, and keeps a copy of the few that are read again.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Stage;
+use crate::diagnostic::Diagnostic;
+use crate::model::OutputFile;
+
+pub struct Output<'a> {
+    stage: Stage<'a>,
+    /// The files that links in prose lead to.
+    linked: HashSet<String>,
+    keeps_all: bool,
+    kept: Mutex<HashMap<String, Arc<[u8]>>>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(stage: Stage<'a>, linked: HashSet<String>, keeps_all: bool) -> Self {
+        Self { stage, linked, keeps_all, kept: Mutex::default() }
+    }
+
+    pub fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) -> Result<(), Diagnostic> {
+        self.stage(OutputFile { path: path.to_owned(), bytes: bytes.into() })
+    }
+
+    pub fn stage(&self, file: OutputFile) -> Result<(), Diagnostic> {
+        if self.keeps_all || self.linked.contains(&file.path) {
+            self.files().insert(file.path.clone(), file.bytes.as_slice().into());
+        }
+        (self.stage)(file)
+    }
+
+    /// A file that was staged and kept.
+    pub fn read(&self, path: &str) -> Option<Arc<[u8]>> {
+        self.files().get(path).cloned()
+    }
+
+    fn files(&self) -> MutexGuard<'_, HashMap<String, Arc<[u8]>>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,206 @@
+//! Where each page and asset goes, in the order of the navigation, and where a link in prose leads.
+
+use std::collections::HashMap;
+
+use super::paths::{Paths, alternatives, split_extension};
+use super::shell;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::model::{AuthoredFile, SiteSettings, wording};
+use crate::render::web::{Target, data_path, url};
+use crate::shape::Group;
+
+const PAGE_ENDINGS: [&str; 2] = [".html", ".md"];
+const PAPER: &str = "paper";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Index,
+    Experiment,
+    Prose,
+}
+
+/// A page of the site.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    pub kind: Kind,
+    /// As authors name it: an experiment's id, or the path of a page's Markdown without `.md`.
+    pub name: String,
+    pub title: String,
+    /// Its path under the output folder, without an extension.
+    pub stem: String,
+    /// Holds its figures and tables: one part of a path, and an experiment's id.
+    pub folder: String,
+    pub file: Option<&'a AuthoredFile>,
+}
+
+impl Entry<'_> {
+    pub fn thumbnail_path(&self) -> String {
+        format!("{}/thumbnail.svg", self.folder)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Plan<'a> {
+    /// The index first.
+    pub entries: Vec<Entry<'a>>,
+    /// Each with its path under the output folder. The author's stylesheets are among them.
+    pub assets: Vec<(String, &'a AuthoredFile)>,
+    /// Those of the assets that every page uses.
+    pub stylesheets: Vec<usize>,
+    /// By each path that an author may write for it.
+    known: HashMap<String, Known>,
+    paths: Paths,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Known {
+    Page(usize),
+    Asset(usize),
+}
+
+impl<'a> Plan<'a> {
+    /// The plan, and a warning for each of the author's files that could not keep its path.
+    pub fn new(settings: &'a SiteSettings, groups: &[Group]) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let mut plan = Self::default();
+        let (pages, assets): (Vec<_>, Vec<_>) = settings.content.iter().partition(|file| page_name(file).is_some());
+        let mut pages: HashMap<&str, _> = pages.into_iter().filter_map(|file| Some((page_name(file)?, file))).collect();
+        let index = pages.remove("index");
+        plan.reserve(settings);
+        for group in groups {
+            plan.add_experiment(group, pages.remove(group.id.as_str()))?;
+        }
+        plan.add_prose(Kind::Index, "index", settings.title.clone(), index);
+        for file in settings.content.iter() {
+            if let Some(name) = page_name(file).filter(|name| pages.get(name).is_some_and(|own| own.path == file.path))
+            {
+                plan.add_prose(Kind::Prose, name, title_from(name), Some(file));
+            }
+        }
+        plan.sort(&settings.order);
+        for file in assets {
+            plan.known.insert(file.path.clone(), Known::Asset(plan.assets.len()));
+            plan.assets.push((plan.paths.file(&file.path), file));
+        }
+        let warnings = plan.displaced();
+        settings.additional_css.iter().for_each(|file| plan.add_stylesheet(file));
+        plan.learn_pages();
+        Ok((plan, warnings))
+    }
+
+    fn reserve(&mut self, settings: &SiteSettings) {
+        let optional = [settings.single_file.then_some(shell::REPORT), settings.paper_width.map(|_| PAPER)];
+        let always = ["index.html", "index.md", "site.json"].into_iter().chain(shell::FILES);
+        always.chain(optional.into_iter().flatten()).for_each(|path| drop(self.paths.file(path)));
+    }
+
+    /// An experiment's id is its folder for good, so it cannot give way.
+    fn add_experiment(&mut self, group: &Group, file: Option<&'a AuthoredFile>) -> Result<(), Diagnostic> {
+        let (id, wanted) = (&group.id, format!("{}/index", group.id));
+        let stem = self.paths.stem(&wanted, &PAGE_ENDINGS);
+        if stem != wanted {
+            let mistake = Diagnostic::new(format!("the experiment `{id}` has the name of another part of the site"));
+            return Err(
+                mistake.remedy("rename its results, or give them another id with `[experiment.ID]` and `files`")
+            );
+        }
+        let title = group.title.clone();
+        let entry = Entry { kind: Kind::Experiment, name: id.clone(), title, stem, folder: id.clone(), file };
+        [data_path(id), entry.thumbnail_path()].iter().for_each(|path| drop(self.paths.file(path)));
+        self.push(entry);
+        Ok(())
+    }
+
+    fn add_prose(&mut self, kind: Kind, name: &str, title: String, file: Option<&'a AuthoredFile>) {
+        let stem = if kind == Kind::Index { name.to_owned() } else { self.paths.stem(name, &PAGE_ENDINGS) };
+        let slug = folder_name(name);
+        let is_free = |folder: &String| folder != PAPER && self.paths.is_free(&format!("{folder}/figures"));
+        let folder = alternatives(&slug).find(is_free).unwrap_or_default();
+        self.push(Entry { kind, name: name.to_owned(), title, stem, folder, file });
+    }
+
+    fn push(&mut self, entry: Entry<'a>) {
+        ["figures", "tables"].iter().for_each(|part| drop(self.paths.file(&format!("{}/{part}", entry.folder))));
+        self.entries.push(entry);
+    }
+
+    /// The index, then what the author ordered, then the rest as it came: experiments before pages.
+    fn sort(&mut self, order: &[String]) {
+        let ranks: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
+        let rank = |entry: &Entry| ranks.get(entry.name.as_str()).copied().unwrap_or(usize::MAX);
+        self.entries.sort_by_key(|entry| (entry.kind != Kind::Index, rank(entry)));
+    }
+
+    /// One that lies among the prose is an asset already. Any other lies at the top, beside the assets that it may name.
+    fn add_stylesheet(&mut self, file: &'a AuthoredFile) {
+        let known = self.assets.iter().position(|(_, asset)| asset.shown_as == file.shown_as);
+        self.stylesheets.push(known.unwrap_or(self.assets.len()));
+        if known.is_none() {
+            let name = file.path.rsplit('/').next().unwrap_or_default();
+            self.assets.push((self.paths.file(&format!("{}.css", split_extension(name).0)), file));
+        }
+    }
+
+    fn displaced(&self) -> Vec<Diagnostic> {
+        let pages = self.entries.iter().filter(|entry| entry.kind == Kind::Prose);
+        let pages = pages.filter_map(|entry| Some((entry.file?, &entry.name, &entry.stem, ".html")));
+        let assets = self.assets.iter().map(|(path, file)| (*file, &file.path, path, ""));
+        let moved = pages.chain(assets).filter(|(_, wanted, given, _)| wanted.to_lowercase() != given.to_lowercase());
+        let warning = |(file, wanted, given, ending): (&AuthoredFile, _, _, _)| {
+            Diagnostic::new(format!("this file is published as {given}{ending}, since {wanted}{ending} is taken"))
+                .at(Place::file(&file.shown_as))
+                .remedy("links in the prose follow it; rename it to choose its path")
+        };
+        moved.map(warning).collect()
+    }
+
+    /// A page goes by its Markdown file, by its HTML file and by its bare name.
+    fn learn_pages(&mut self) {
+        for (index, entry) in self.entries.iter().enumerate() {
+            self.known.extend(entry.file.map(|file| (file.path.clone(), Known::Page(index))));
+        }
+        for (index, Entry { name, stem, .. }) in self.entries.iter().enumerate() {
+            let folder = name.strip_suffix("index").filter(|folder| folder.is_empty() || folder.ends_with('/'));
+            let files = [name, stem].into_iter().flat_map(|own| PAGE_ENDINGS.map(|ending| format!("{own}{ending}")));
+            for path in files.chain([name.clone()]).chain(folder.map(|own| own.trim_end_matches('/').to_owned())) {
+                self.known.entry(path).or_insert(Known::Page(index));
+            }
+        }
+    }
+
+    /// Where a path leads that stands in an entry's Markdown. What is no page or asset may be a file that is generated.
+    pub fn follow(&self, from: &Entry, written: &str) -> Option<Target> {
+        let path = url::resolve(&from.name, written)?;
+        Some(match self.known.get(&path) {
+            Some(Known::Page(index)) => {
+                let Entry { stem, title, .. } = &self.entries[*index];
+                Target::Page { stem: stem.clone(), title: title.clone() }
+            }
+            Some(Known::Asset(index)) => Target::File(self.assets[*index].0.clone()),
+            None => Target::File(path),
+        })
+    }
+
+    /// The paths that an author can link to, from the prose folder.
+    pub fn destinations(&self) -> impl Iterator<Item = String> {
+        let pages = self.entries.iter().map(|entry| format!("{}.md", entry.name));
+        pages.chain(self.assets.iter().map(|(_, file)| file.path.clone()))
+    }
+}
+
+fn page_name(file: &AuthoredFile) -> Option<&str> {
+    let (name, extension) = split_extension(&file.path);
+    [".md", ".markdown"].iter().any(|own| extension.eq_ignore_ascii_case(own)).then_some(name)
+}
+
+/// For a page without a heading: `guide/test-bed` gives "Test bed".
+fn title_from(name: &str) -> String {
+    let last = name.rsplit('/').find(|part| *part != "index").unwrap_or(name);
+    wording::upper_first(&last.replace(['-', '_'], " "))
+}
+
+/// In letters that a paper's file names may have.
+fn folder_name(name: &str) -> String {
+    let plain = deunicode::deunicode(name).to_lowercase();
+    let words: Vec<&str> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "page".to_owned() } else { words.join("-").chars().take(100).collect() }
+}

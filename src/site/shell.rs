@@ -1,0 +1,123 @@
+//! What all pages share: the frame, the stylesheet, the scripts and the page for a wrong address.
+
+use super::navigation::{self, Outline};
+use super::page::Trace;
+use super::plan::{Kind, Plan};
+use super::{Site, search};
+use crate::diagnostic::Diagnostic;
+use crate::model::number;
+use crate::render::web::{Format, Frame, Include, NavigationEntry, Templates, url};
+
+const STYLESHEET: &str = "static/reportgen.css";
+const SCRIPT: &str = "static/reportgen.js";
+/// `templates/search.js` knows this path too.
+const SEARCH_INDEX: &str = "static/search.js";
+const NOT_FOUND: &str = "404.html";
+const NO_JEKYLL: &str = ".nojekyll";
+pub const FILES: [&str; 5] = [STYLESHEET, SCRIPT, SEARCH_INDEX, NOT_FOUND, NO_JEKYLL];
+pub const REPORT: &str = "report.html";
+
+pub struct Shell<'a> {
+    pub stylesheet: String,
+    pub script: String,
+    linked_styles: Vec<Include<'a>>,
+}
+
+impl<'a> Shell<'a> {
+    pub fn new(templates: &Templates, plan: &'a Plan) -> Self {
+        let authored = plan.stylesheets.iter().map(|asset| plan.assets[*asset].0.as_str());
+        let linked_styles = [STYLESHEET].into_iter().chain(authored).map(Include::Linked).collect();
+        Self { stylesheet: templates.stylesheet(), script: templates.script(), linked_styles }
+    }
+}
+
+impl Site<'_> {
+    /// A whole HTML page.
+    pub fn framed(
+        &self,
+        index: usize,
+        content: &str,
+        description: Option<&str>,
+        outline: &Outline,
+    ) -> Result<String, Diagnostic> {
+        let entry = &self.plan.entries[index];
+        let link = |path: &str| url::relative(&entry.stem, path);
+        self.templates.frame(&Frame {
+            title: (entry.kind != Kind::Index).then_some(&entry.title),
+            description: description.or(self.settings.description.as_deref()),
+            content,
+            root: &link(""),
+            markdown_url: Some(link(&Format::Markdown.file(&entry.stem))),
+            styles: &self.shell.linked_styles,
+            scripts: &[Include::Linked(SCRIPT)],
+            ..self.sidebar(Some((index, outline)), link)
+        })
+    }
+
+    /// A frame with nothing but its navigation.
+    fn sidebar<'a>(&'a self, current: Option<(usize, &'a Outline)>, link: impl Fn(&str) -> String) -> Frame<'a> {
+        let entries = &self.plan.entries;
+        let window = navigation::window(current.map_or(0, |(index, _)| index), entries.len());
+        let entry = |index: usize| {
+            let outline = current.filter(|(own, _)| *own == index).map(|(_, outline)| outline.as_slice());
+            NavigationEntry {
+                title: navigation::title(&entries[index]),
+                url: link(&Format::Html.file(&entries[index].stem)),
+                is_current: outline.is_some(),
+                sections: outline.unwrap_or_default(),
+            }
+        };
+        Frame {
+            index_url: link("index.html"),
+            page_count: (window.len() + 1 < entries.len()).then(|| number::count(entries.len() - 1)),
+            navigation: [0].into_iter().chain(window).map(entry).collect(),
+            ..Frame::default()
+        }
+    }
+
+    pub fn shell_files(&self, traces: &[Trace]) -> Result<(), Diagnostic> {
+        let urls = self.plan.entries.iter().map(|entry| url::encode(&Format::Html.file(&entry.stem)));
+        self.output.write(SEARCH_INDEX, search::script(urls.zip(traces.iter().map(|trace| &trace.search))))?;
+        self.output.write(STYLESHEET, self.shell.stylesheet.as_str())?;
+        self.output.write(SCRIPT, self.shell.script.as_str())?;
+        self.output.write(NOT_FOUND, self.not_found()?)?;
+        self.output.write(NO_JEKYLL, "")
+    }
+
+    /// It is served at any depth, so it holds its own styles and script. Its links start at `site-url`; without that
+    /// they are relative, and the script looks for the top folder.
+    fn not_found(&self) -> Result<String, Diagnostic> {
+        let root = self.settings.site_url.as_deref().map(root_of).unwrap_or_default();
+        let authored: Vec<_> =
+            self.settings.additional_css.iter().map(|own| String::from_utf8_lossy(&own.bytes)).collect();
+        let styles = [self.shell.stylesheet.as_str()].into_iter().chain(authored.iter().map(|own| &**own));
+        self.templates.frame(&Frame {
+            title: Some("Page not found"),
+            content: &self.templates.not_found(&root)?,
+            root: &root,
+            styles: &styles.map(Include::Inline).collect::<Vec<_>>(),
+            scripts: &[Include::Inline(&self.shell.script)],
+            ..self.sidebar(None, |path| format!("{root}{}", url::encode(path)))
+        })
+    }
+}
+
+/// The path of the top folder, with a slash at each end. The host is left out, so that a copy of the site works too.
+fn root_of(site_url: &str) -> String {
+    let path = site_url.split_once("//").map_or(site_url, |(_, rest)| rest.split_once('/').map_or("", |(_, own)| own));
+    let parts = path.split('/').filter(|part| !part.is_empty());
+    parts.fold("/".to_owned(), |root, part| root + part + "/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_spelling_of_the_site_url_gives_its_folder() {
+        for site_url in ["/repo/", "repo", "https://example.org/repo"] {
+            assert_eq!(root_of(site_url), "/repo/");
+        }
+        assert_eq!(["", "/", "https://example.org"].map(root_of), ["/"; 3]);
+    }
+}

@@ -1,0 +1,184 @@
+// Tables: sorting, where a number came from, the cells of a note, and wide tables on paper.
+{
+  /** The width of the text on A4 or US letter, in rem as print.css sets it. */
+  const PRINTED_WIDTH = 52;
+  const collator = new Intl.Collator(undefined, { numeric: true });
+
+  /** @type {(table: HTMLTableElement) => HTMLTableCellElement[]} */
+  const headers = (table) => [...([...(table.tHead?.rows ?? [])].at(-1)?.cells ?? [])];
+
+  /** @type {(cell: HTMLTableCellElement | undefined, isText: boolean) => number | string | null} */
+  const sortKey = (cell, isText) => {
+    if (cell?.dataset.value) return Number(cell.dataset.value);
+    const text = cell?.textContent?.trim() ?? "";
+    if (isText) return text === "–" ? null : text;
+    const number = parseFloat(text.replaceAll(",", "").replace("−", "-"));
+    return Number.isNaN(number) ? null : number;
+  };
+
+  /**
+   * What is missing stands last in both directions.
+   * @type {(a: number | string | null, b: number | string | null, sign: number) => number}
+   */
+  const compare = (a, b, sign) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
+    return sign * (typeof a === "number" ? a - Number(b) : collator.compare(a, String(b)));
+  };
+
+  /**
+   * A header sorts up, then down, then back to the page's own order.
+   * @param {HTMLTableElement} table
+   */
+  const makeSortable = (table) => {
+    const body = table.tBodies[0];
+    if (!body || body.rows.length < 2) return;
+    const rows = [...body.rows];
+    headers(table).forEach((header, column, all) => {
+      const button = Object.assign(document.createElement("button"), { type: "button" });
+      button.append(...header.childNodes);
+      header.append(button);
+      header.addEventListener("click", () => {
+        const sign = header.ariaSort === "ascending" ? -1 : header.ariaSort === "descending" ? 0 : 1;
+        all.forEach((own) => own.removeAttribute("aria-sort"));
+        if (sign) header.ariaSort = sign > 0 ? "ascending" : "descending";
+        const keyed = rows.map((row) => ({ row, key: sortKey(row.cells[column], header.matches(".text")) }));
+        if (sign) keyed.sort((a, b) => compare(a.key, b.key, sign));
+        body.append(...keyed.map(({ row }) => row));
+        table.classList.toggle("sorted", sign !== 0);
+      });
+    });
+  };
+
+  /**
+   * A source is spelled in two parts: its beginning on the cell or its row, and its ending on the column's header.
+   * @type {(table: HTMLTableElement, cell: HTMLTableCellElement) => string[]}
+   */
+  const sources = (table, cell) => {
+    if (cell.dataset.source === undefined) return [];
+    const ending = headers(table)[cell.cellIndex]?.dataset.source ?? "";
+    const beginnings = (cell.dataset.source || cell.parentElement?.dataset.source || "").split("\n");
+    return beginnings.map((own) => (/^\+\d+$/.test(own) ? `and ${own.slice(1)} more in data.json` : own + ending));
+  };
+
+  /** @type {(cell: HTMLTableCellElement, key: string) => Element | null | undefined} */
+  const neighbour = (cell, key) => {
+    if (key === "ArrowLeft") return cell.previousElementSibling;
+    if (key === "ArrowRight") return cell.nextElementSibling;
+    if (key === "ArrowUp") return cell.parentElement?.previousElementSibling?.children[cell.cellIndex];
+    return cell.parentElement?.nextElementSibling?.children[cell.cellIndex];
+  };
+
+  /**
+   * A cell tells its sources on hover and on a click. With a keyboard, Enter selects a cell and the arrows move.
+   * @param {HTMLTableElement} table
+   */
+  const makeTraceable = (table) => {
+    const scroller = table.parentElement;
+    const first = table.querySelector("tbody tr > [data-source]");
+    if (!scroller || !first) return;
+    const line = Object.assign(document.createElement("p"), { className: "trace", role: "status" });
+    table.closest("figure")?.append(line);
+    /** @type {HTMLTableCellElement | undefined} */
+    let selected;
+    /** @param {unknown} cell */
+    const select = (cell) => {
+      selected?.classList.remove("selected");
+      selected = cell instanceof HTMLTableCellElement && cell !== selected ? cell : undefined;
+      selected?.classList.add("selected");
+      const found = selected ? sources(table, selected) : [];
+      const paths = found.map((textContent) => Object.assign(document.createElement("code"), { textContent }));
+      line.replaceChildren(...(paths.length ? ["From ", ...paths] : []));
+    };
+    /** @param {Event} event */
+    const cellOf = ({ target }) => target instanceof Element && target.closest("tbody tr > [data-source]");
+    table.addEventListener("click", (event) => select(cellOf(event)));
+    table.addEventListener("pointerover", (event) => {
+      const cell = cellOf(event);
+      if (cell instanceof HTMLTableCellElement) cell.title ||= sources(table, cell).join("\n");
+    });
+    scroller.addEventListener("keydown", (event) => {
+      if (event.target !== scroller) return;
+      if (event.key === "Enter" || event.key === "Escape") return select(event.key === "Enter" && !selected && first);
+      if (!selected || !event.key.startsWith("Arrow")) return;
+      event.preventDefault();
+      const next = neighbour(selected, event.key);
+      if (next?.getClientRects().length) select(next);
+      selected.scrollIntoView({ block: "nearest", inline: "nearest" });
+    });
+  };
+
+  /**
+   * The link leads to the worst of a note's cells. This marks the others too.
+   * @param {Element} link
+   */
+  const markCells = (link) => {
+    link.addEventListener("click", () => {
+      document.querySelectorAll(".noted").forEach((cell) => cell.classList.remove("noted"));
+      const cells = link.closest("article")?.querySelectorAll(`[data-notes~="${link.getAttribute("data-note")}"]`);
+      cells?.forEach((cell) => cell.classList.add("noted"));
+    });
+  };
+
+  /**
+   * Sets of columns that each fit on paper. The columns that identify a row stand in every set.
+   * @type {(table: HTMLTableElement) => number[][]}
+   */
+  const columnSets = (table) => {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    table.style.width = "min-content";
+    const widths = headers(table).map((header) => header.offsetWidth / rem);
+    table.removeAttribute("style");
+    const keys = [...(table.tBodies[0]?.rows[0]?.querySelectorAll("th") ?? [])].map((cell) => cell.cellIndex);
+    /** @type {number[][]} */
+    const sets = [];
+    for (let column = keys.length; column < widths.length; column += 1) {
+      const last = sets.at(-1);
+      const fits = last && [...last, column].reduce((sum, own) => sum + (widths[own] ?? 0), 0) <= PRINTED_WIDTH;
+      if (fits) last.push(column);
+      else sets.push([...keys, column]);
+    }
+    return sets;
+  };
+
+  /** @type {(table: HTMLTableElement, columns: number[]) => Node} */
+  const withColumns = (table, columns) => {
+    const copy = /** @type {HTMLTableElement} */ (table.cloneNode(true));
+    for (const row of copy.rows) {
+      let start = 0;
+      for (const cell of [...row.cells]) {
+        const end = start + cell.colSpan;
+        const kept = columns.filter((column) => column >= start && column < end).length;
+        if (kept) cell.colSpan = kept;
+        else cell.remove();
+        start = end;
+      }
+    }
+    return copy;
+  };
+
+  /** @param {HTMLTableElement[]} tables */
+  const prepareForPaper = (tables) => {
+    /** @type {HTMLDetailsElement[]} */
+    const folded = [...document.querySelectorAll("details")].filter((details) => !details.open);
+    folded.forEach((details) => details.toggleAttribute("open", true));
+    const measured = tables.map((table) => ({ table, sets: columnSets(table) }));
+    const copies = measured.filter(({ sets }) => sets.length > 1).map(({ table, sets }) => {
+      const parts = Object.assign(document.createElement("div"), { className: "for-print" });
+      parts.append(...sets.map((columns) => withColumns(table, columns)));
+      table.parentElement?.after(parts);
+      return parts;
+    });
+    const restore = () => {
+      folded.forEach((details) => details.removeAttribute("open"));
+      copies.forEach((parts) => parts.remove());
+    };
+    addEventListener("afterprint", restore, { once: true });
+  };
+
+  const tables = [...document.querySelectorAll("table")].filter((table) => table.matches(".results"));
+  tables.forEach(makeSortable);
+  tables.forEach(makeTraceable);
+  document.querySelectorAll("a[data-note]").forEach(markCells);
+  addEventListener("beforeprint", () => prepareForPaper(tables));
+}
