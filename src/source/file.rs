@@ -7,7 +7,8 @@ use flate2::read::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 
 use super::walk::{Entry, unreadable};
-use super::{Document, Limits, json, table, text};
+use super::tools::{self, Sheet};
+use super::{Document, Limits, Node, Object, is_listed, json, name_of, privacy, table, text};
 use crate::diagnostic::{Diagnostic, Place};
 
 const RESULT_EXTENSIONS: &str = "json jsonl ndjson csv tsv";
@@ -31,30 +32,34 @@ fn is_something_else(name: &str) -> bool {
     is_listed(OTHER_EXTENSIONS, extension) || is_listed(OTHER_STEMS, stem) || name.ends_with('~')
 }
 
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 fn stem_and_extension(name: &str) -> (&str, &str) {
-    let name = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".gz");
+    let name = name_of(name).trim_end_matches(".gz");
     name.rsplit_once('.').unwrap_or((name, ""))
 }
 
-/// The file's document, or none if it holds no results.
-pub fn read(entry: &Entry, limits: &Limits) -> Result<Option<Document>, Diagnostic> {
+pub enum Content {
+    /// JSON or a table, as the file has it.
+    Plain(Box<Document>),
+    Tool(Box<Sheet>),
+    /// No results.
+    Other,
+}
+
+pub fn read(entry: &Entry, limits: &Limits) -> Result<Content, Diagnostic> {
     if !entry.is_named && is_something_else(&entry.name) {
-        return Ok(None);
+        return Ok(Content::Other);
     }
     let is_expected = entry.is_named || claims_results(&entry.name);
     let outcome = bytes_of(entry, limits, is_expected).and_then(|bytes| match bytes {
         Some(bytes) => parse(&entry.name, bytes, limits, is_expected),
-        None => Ok(None),
+        None => Ok(Content::Other),
     });
     outcome.map_err(|problem| in_file(problem, &entry.name))
 }
 
 /// Readers know a position but no file. They quote no line, since it could hold a secret.
-fn in_file(problem: Diagnostic, name: &str) -> Diagnostic {
+fn in_file(mut problem: Diagnostic, name: &str) -> Diagnostic {
+    privacy::protect_message(&mut problem);
     let position = problem.place.as_ref().and_then(|place| place.position);
     problem.at(Place { position, ..Place::file(name) })
 }
@@ -87,25 +92,39 @@ fn not_text() -> Diagnostic {
     Diagnostic::new("is not a text file").remedy("save the results as JSON, JSON Lines or CSV")
 }
 
+/// SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+}
+
 /// `is_expected` makes an error of content that is in no known format.
-pub fn parse(name: &str, bytes: Vec<u8>, limits: &Limits, is_expected: bool) -> Result<Option<Document>, Diagnostic> {
-    let sha256 = Sha256::digest(&bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    let sha256 = sha256.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
+pub fn parse(name: &str, bytes: Vec<u8>, limits: &Limits, is_expected: bool) -> Result<Content, Diagnostic> {
+    let sha256 = digest(&bytes);
     let (bytes, is_whole) = if bytes.starts_with(GZIP_MAGIC) { decompress(bytes, limits)? } else { (bytes, true) };
     if text::is_binary(&bytes[..bytes.len().min(HEAD_BYTES as usize)]) {
-        return if is_expected { Err(not_text()) } else { Ok(None) };
+        return if is_expected { Err(not_text()) } else { Ok(Content::Other) };
     }
-    let Some(mut document) = parse_text(name, text::decode_owned(bytes), limits, is_expected)? else {
-        return Ok(None);
+    let mut content = parse_text(name, text::decode_owned(bytes), limits, is_expected)?;
+    let document = match &mut content {
+        Content::Plain(document) => {
+            privacy::protect(document);
+            &mut **document
+        }
+        Content::Tool(sheet) => {
+            sheet.document.source.format = sheet.format().to_owned();
+            &mut sheet.document
+        }
+        Content::Other => return Ok(content),
     };
     if !is_whole {
         document.gaps.push(Diagnostic::new("the compressed data is cut off"));
     }
-    document.source.path = name.to_owned();
+    name.clone_into(&mut document.source.path);
     document.source.sha256 = sha256;
-    document.gaps = document.gaps.into_iter().map(|gap| in_file(gap, name)).collect();
+    document.gaps = document.gaps.drain(..).map(|gap| in_file(gap, name)).collect();
     document.note_gaps();
-    Ok(Some(document))
+    Ok(content)
 }
 
 /// The content, and whether the stream had its end.
@@ -129,24 +148,54 @@ fn decompress(packed: Vec<u8>, limits: &Limits) -> Result<(Vec<u8>, bool), Diagn
     Ok((bytes, is_whole))
 }
 
-fn parse_text(
-    name: &str,
-    mut text: String,
-    limits: &Limits,
-    is_expected: bool,
-) -> Result<Option<Document>, Diagnostic> {
-    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+fn parse_text(name: &str, text: String, limits: &Limits, is_expected: bool) -> Result<Content, Diagnostic> {
+    let refuse = |problem: Diagnostic| if is_expected { Err(problem) } else { Ok(Content::Other) };
     let extension = stem_and_extension(name).1.to_ascii_lowercase();
     if text.trim().is_empty() {
-        return if is_expected { Err(Diagnostic::new("the file is empty")) } else { Ok(None) };
+        return refuse(Diagnostic::new("the file is empty"));
     }
-    if json::first_value(&text).is_some() {
-        return json::read(text, limits, matches!(extension.as_str(), "jsonl" | "ndjson")).map(Some);
+    let opens_with_json = json::first_value(&text).is_some_and(|start| text[..start].trim().is_empty());
+    if !opens_with_json && let Some(sheet) = tools::read_text(&text, name) {
+        if sheet.records.is_empty() {
+            return Err(Diagnostic::new("the tool wrote no results").remedy("see whether the run failed"));
+        }
+        return Ok(Content::Tool(Box::new(sheet)));
     }
-    match table::read(&text, limits) {
-        Ok(document) => Ok(Some(document)),
-        Err(_) if !is_expected => Ok(None),
-        Err(_) if extension.contains("json") => Err(json::why_not(&text)),
-        Err(problem) => Err(problem),
+    let is_table = matches!(extension.as_str(), "csv" | "tsv");
+    let is_among_log = !opens_with_json && !is_table && json::first_value(&text).is_some();
+    let tree = if opens_with_json || is_among_log {
+        json::read(text, limits, matches!(extension.as_str(), "jsonl" | "ndjson"))
+    } else if is_table || (is_expected && !extension.contains("json")) {
+        table::read(&text, limits)
+    } else {
+        table::find(&text, limits).ok_or_else(|| json::why_not(&text))
+    };
+    let mut document = match tree {
+        Ok(document) => document,
+        Err(problem) if opens_with_json && extension != "md" => return Err(problem),
+        Err(problem) => return refuse(problem),
+    };
+    name.clone_into(&mut document.source.path);
+    if let Some(sheet) = tools::read_tree(&mut document) {
+        return Ok(Content::Tool(Box::new(sheet)));
+    }
+    // Notes quote examples, and logs print their configuration.
+    let is_quoted = !is_expected && (extension == "md" || (is_among_log && !holds_fraction(&document.root)));
+    match &document.root {
+        _ if is_quoted => Ok(Content::Other),
+        Node::Array(items) | Node::Object(Object { values: items, .. }) if items.is_empty() => {
+            refuse(Diagnostic::new("holds no records").remedy("see whether the run failed"))
+        }
+        _ => Ok(Content::Plain(Box::new(document))),
+    }
+}
+
+/// Measurements are seldom whole numbers.
+fn holds_fraction(node: &Node) -> bool {
+    match node {
+        Node::Number(number) => number.fract() != 0.0,
+        Node::Numbers(numbers) => numbers.iter().any(|number| number.fract() != 0.0),
+        Node::Array(items) | Node::Object(Object { values: items, .. }) => items.iter().any(holds_fraction),
+        _ => false,
     }
 }

@@ -8,9 +8,12 @@ mod file;
 mod intern;
 mod json;
 mod limits;
+mod privacy;
 mod table;
 mod text;
+mod tools;
 mod tree;
+mod twins;
 mod walk;
 
 use std::path::PathBuf;
@@ -19,6 +22,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use crate::diagnostic::Diagnostic;
+use file::Content;
 pub use limits::Limits;
 pub use text::decode;
 pub use tree::*;
@@ -58,15 +62,34 @@ pub fn load(search: &Search, progress: &(dyn Fn(usize, usize) + Sync)) -> Result
     };
     let outcomes: Vec<_> = files.par_iter().map(read).collect();
 
-    let mut found = Found { skipped, ..Found::default() };
+    let (mut found, mut sheets) = (Found { skipped, ..Found::default() }, Vec::new());
     for (entry, outcome) in files.into_iter().zip(outcomes) {
         match outcome {
-            Ok(Some(document)) => found.documents.push(document),
-            Ok(None) => found.passed_over.push(entry.name),
+            Ok(Content::Plain(document)) => found.documents.push(*document),
+            Ok(Content::Tool(sheet)) => sheets.push(*sheet),
+            Ok(Content::Other) => found.passed_over.push(entry.name),
             Err(problem) => found.skipped.push(problem),
         }
     }
+    tools::settle(sheets, &mut found);
+    found.documents.sort_by(|a, b| a.source.path.cmp(&b.source.path));
+    twins::merge(&mut found.documents);
     found.incomplete = found.documents.iter_mut().flat_map(|document| std::mem::take(&mut document.gaps)).collect();
     found.skipped.sort_by_cached_key(|problem| problem.place.as_ref().map(|place| place.file.clone()));
+    found.passed_over.sort();
     Ok(found)
+}
+
+/// The path without its last part; empty for a file in the results folder itself.
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether a list of words with spaces between them has this one, in any case.
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }

@@ -10,22 +10,39 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode_without_bom_handling(&bytes[mark..]).0
 }
 
-/// As [`decode`], without a copy of plain UTF-8, and with no lone carriage return as a line end.
+/// As [`decode`], without a copy of plain UTF-8, and without what terminals and crashes leave in a file.
 pub(super) fn decode_owned(bytes: Vec<u8>) -> String {
     let is_marked = Encoding::for_bom(&bytes).is_some() || wide_encoding(&bytes).is_some();
-    let text = if is_marked {
+    let mut text = if is_marked {
         decode(&bytes).into_owned()
     } else {
         String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()).into_owned())
     };
-    if text.trim_end().contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n") }
+    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+    if memchr::memchr(0x1b, text.as_bytes()).is_some() {
+        text = without_colours(&text);
+    }
+    // Old Macs end lines with a carriage return alone, and so do progress bars.
+    let is_line_end = |at: usize| !matches!(text.as_bytes().get(at + 1), Some(b'\n' | b'\r'));
+    if memchr::memchr_iter(b'\r', text.as_bytes()).any(is_line_end) {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let after_code = |piece: &'_ str| piece.find(|c: char| !matches!(c, '0'..='9' | ';' | '?')).map_or(piece.len(), |at| piece.ceil_char_boundary(at + 1));
+    let first = pieces.next().unwrap_or_default();
+    [first].into_iter().chain(pieces.map(|piece| &piece[after_code(piece)..])).collect()
 }
 
 /// Whether the first bytes of a file rule out text.
 pub(super) fn is_binary(head: &[u8]) -> bool {
     // A crash can leave zeros after the text.
     let written = head.iter().rposition(|byte| *byte != 0).map_or(head, |last| &head[..=last]);
-    Encoding::for_bom(head).is_none() && wide_encoding(head).is_none() && written.contains(&0)
+    let controls = written.iter().filter(|byte| matches!(byte, 0..=7 | 14..=26)).count();
+    Encoding::for_bom(head).is_none() && wide_encoding(head).is_none() && controls > 1 + written.len() / 40
 }
 
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {

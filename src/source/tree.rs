@@ -1,5 +1,6 @@
 //! The tree that every container and tool reader produces.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +23,8 @@ pub struct Document {
     pub recipes: Vec<Arc<Recipe>>,
     /// A key that the reader gave, and the file's own key for the same field.
     pub aliases: Vec<(Key, Key)>,
+    /// For a key that the reader gave, the pointer from the file's own record to the field, or the field's whole place.
+    pub pointers: Arc<FxHashMap<Key, String>>,
     pub root: Node,
     pub origin: Origin,
     /// What stands beside the records, such as a table's title rows or a tool's header.
@@ -43,19 +46,47 @@ pub enum Origin {
     Lines(Vec<u32>),
     /// The root is an array that a reader built, and this is each item's whole place: `file#/results/3`.
     Places(Vec<String>),
+    /// The root is an object of independent tables. Its keys name datasets, and are no dimension.
+    Tables(Vec<(Key, Origin)>),
+}
+
+impl Origin {
+    /// The root and origin of a file that holds these tables.
+    pub(super) fn of_tables(tables: impl IntoIterator<Item = (Key, (Node, Self))>) -> (Node, Self) {
+        let split = |(name, (table, origin)): (Key, _)| ((name.clone(), table), (name, origin));
+        let (tables, origins): (Vec<(Key, Node)>, _) = tables.into_iter().map(split).unzip();
+        (Node::Object(tables.into_iter().collect()), Self::Tables(origins))
+    }
 }
 
 impl Document {
     /// Where the node at a JSON Pointer into the tree came from: `file#/json/pointer` or `file#L12`.
     pub fn place(&self, pointer: &str) -> String {
+        self.place_by(&self.origin, pointer).unwrap_or_else(|| self.source.path.clone())
+    }
+
+    fn place_by(&self, origin: &Origin, pointer: &str) -> Option<String> {
         let path = &self.source.path;
-        let item = || pointer.split('/').nth(1)?.parse::<usize>().ok();
-        let place = match &self.origin {
+        let mut steps = pointer.split('/').skip(1);
+        let mut item = || steps.next()?.parse::<usize>().ok();
+        match origin {
             Origin::Json => Some(format!("{path}#{pointer}")),
-            Origin::Lines(lines) => item().and_then(|item| lines.get(item)).map(|line| format!("{path}#L{line}")),
-            Origin::Places(places) => item().and_then(|item| places.get(item)).cloned(),
-        };
-        place.unwrap_or_else(|| path.clone())
+            Origin::Lines(lines) => Some(format!("{path}#L{}", lines.get(item()?)?)),
+            Origin::Places(places) => {
+                let record = places.get(item()?)?;
+                let is_pointer = record.rsplit_once('#').is_some_and(|(_, spot)| !spot.starts_with('L'));
+                Some(match steps.next().and_then(|key| self.pointers.get(&*unescaped(key))) {
+                    Some(place) if place.ends_with('#') || place.contains("#/") || place.contains("#L") => place.clone(),
+                    Some(own) if is_pointer => format!("{record}/{own}"),
+                    _ => record.clone(),
+                })
+            }
+            Origin::Tables(tables) => {
+                let name = steps.next()?;
+                let (_, origin) = tables.iter().find(|(own, _)| **own == *unescaped(name) || **own == *name)?;
+                self.place_by(origin, &pointer[1 + name.len()..])
+            }
+        }
     }
 
     pub(super) fn new(format: &str, root: Node, origin: Origin) -> Self {
@@ -78,6 +109,10 @@ impl Document {
         self.notes.push(Note::new(Rule::IncompleteFile, message, self.gaps.len(), sources));
         self.gaps.truncate(3);
     }
+}
+
+fn unescaped(step: &str) -> Cow<'_, str> {
+    if step.contains('~') { step.replace("~1", "/").replace("~0", "~").into() } else { step.into() }
 }
 
 /// A spot in the file that is being read.

@@ -7,7 +7,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Search;
+use super::{Search, privacy};
 use crate::diagnostic::{Diagnostic, Place};
 
 /// A file that may hold results.
@@ -130,6 +130,7 @@ impl Walk {
             .into_iter()
             .filter_map(|(_, real, entry)| seen.insert(real.into_os_string()).then_some(entry))
             .collect();
+        files.iter_mut().for_each(|file| file.name = privacy::without_secrets(&file.name).into_owned());
         files.sort_by(|a, b| a.name.cmp(&b.name));
         (files, self.problems)
     }

@@ -1,0 +1,200 @@
+//! Takes out of a document what must not be published: secrets, home folders, prompts and generated text.
+
+mod keys;
+mod text;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cell::{self, Cell};
+use super::{Document, Key, Node, Object, distinct_keys, file};
+use crate::diagnostic::Diagnostic;
+use keys::{Kind, kind};
+use text::MASK;
+pub use text::{scrub, without_secrets};
+
+type Keys = Arc<Vec<Key>>;
+
+pub fn protect(document: &mut Document) {
+    let context: Object = std::mem::take(&mut document.context).into_iter().collect();
+    let mut context = Node::Object(context);
+    let mut pass = Pass::default();
+    for root in [&mut document.root, &mut context] {
+        pass.survey(root);
+        pass.clean(root);
+    }
+    if let Node::Object(context) = context {
+        document.context = context.keys.iter().map(ToString::to_string).zip(context.values).collect();
+    }
+    let reason = "prompts and generated text are not published";
+    document.left_out.extend(pass.removed.iter().map(|key| (key.to_string(), reason.to_owned())));
+    document.left_out.iter_mut().for_each(|(field, _)| scrub_in_place(field));
+    document.notes.iter_mut().for_each(|note| scrub_in_place(&mut note.message));
+    document.gaps.iter_mut().for_each(protect_message);
+}
+
+pub fn protect_message(problem: &mut Diagnostic) {
+    scrub_in_place(&mut problem.cause);
+}
+
+fn scrub_in_place(text: &mut String) {
+    if let Cow::Owned(scrubbed) = scrub(text) {
+        *text = scrubbed;
+    }
+}
+
+/// What is known of one list of keys. Holding the list keeps its address from being used again.
+struct Known {
+    _list: Keys,
+    scrubbed: Option<Keys>,
+    kinds: Vec<Kind>,
+    /// The place of `value` in `{"name": "HF_TOKEN", "value": …}`.
+    value_at: Option<usize>,
+}
+
+#[derive(Default)]
+struct Pass {
+    known: FxHashMap<usize, Arc<Known>>,
+    /// Keys that hold sentences somewhere, so that their short values are text of the same kind.
+    prose: FxHashSet<Key>,
+    removed: IndexSet<Key>,
+}
+
+impl Pass {
+    fn know(&mut self, keys: &Keys) -> Arc<Known> {
+        let learn = || {
+            let scrubbed = || distinct_keys(keys.iter().map(|key| scrub(key).as_ref().into()).collect());
+            Arc::new(Known {
+                _list: keys.clone(),
+                scrubbed: keys.iter().any(|key| scrub(key) != **key).then(|| Arc::new(scrubbed())),
+                kinds: keys.iter().map(|key| kind(key)).collect(),
+                value_at: keys.iter().position(|key| key.eq_ignore_ascii_case("value")).filter(|at| *at > 0),
+            })
+        };
+        self.known.entry(Arc::as_ptr(keys).addr()).or_insert_with(learn).clone()
+    }
+
+    fn survey(&mut self, node: &Node) {
+        match node {
+            Node::Array(items) => items.iter().for_each(|item| self.survey(item)),
+            Node::Object(object) => {
+                let known = self.know(&object.keys);
+                for ((key, value), kind) in object.iter().zip(&known.kinds) {
+                    if matches!(kind, Kind::Prompt | Kind::Answer) && holds_prose(value) {
+                        self.prose.insert(key.clone());
+                    }
+                    self.survey(value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn clean(&mut self, node: &mut Node) {
+        match node {
+            Node::Text(text) => {
+                if let Cow::Owned(scrubbed) = scrub(last_line_of_trace(text)) {
+                    *text = scrubbed.into();
+                } else if last_line_of_trace(text).len() < text.len() {
+                    *text = last_line_of_trace(text).into();
+                }
+            }
+            Node::Array(items) => {
+                mask_arguments(items);
+                items.iter_mut().for_each(|item| self.clean(item));
+            }
+            Node::Object(object) => self.clean_object(object),
+            _ => {}
+        }
+    }
+
+    fn clean_object(&mut self, object: &mut Object) {
+        let known = self.know(&object.keys);
+        if let Some(at) = known.value_at
+            && let Some(name) = object.values[at - 1].as_text()
+        {
+            mask(kind(name), &mut object.values[at]);
+        }
+        for ((key, value), kind) in object.keys.iter().zip(&mut object.values).zip(&known.kinds) {
+            let is_removed = match kind {
+                Kind::Public => false,
+                Kind::Secret | Kind::SecretText => {
+                    mask(*kind, value);
+                    false
+                }
+                Kind::Generated => std::mem::take(value) != Node::Null,
+                Kind::Prompt | Kind::Answer => self.prose.contains(key) && remove_prose(*kind, value),
+            };
+            if is_removed && !self.removed.contains(key) {
+                self.removed.insert(key.clone());
+            }
+            self.clean(value);
+        }
+        if let Some(scrubbed) = &known.scrubbed {
+            object.keys = scrubbed.clone();
+        }
+    }
+}
+
+fn mask(kind: Kind, node: &mut Node) {
+    let is_secret = match (kind, &mut *node) {
+        (Kind::Secret, Node::Text(text)) => !text.is_empty(),
+        (Kind::Secret, Node::Number(number)) => number.fract() == 0.0,
+        (Kind::Secret, Node::Huge(_)) => true,
+        (Kind::SecretText, Node::Text(text)) => cell::read(text) == Cell::Text || text.len() > 24,
+        (Kind::Secret | Kind::SecretText, Node::Array(items) | Node::Object(Object { values: items, .. })) => {
+            // A benchmark may be called `password`, so the numbers under it stay.
+            items.iter_mut().for_each(|item| mask(Kind::SecretText, item));
+            false
+        }
+        _ => false,
+    };
+    if is_secret {
+        *node = Node::Text(MASK.into());
+    }
+}
+
+/// `["--api-key", "…"]` and `["Authorization", "…"]`
+fn mask_arguments(items: &mut [Node]) {
+    let is_pair = items.len() == 2;
+    for at in 1..items.len() {
+        let name = items[at - 1].as_text().filter(|name| (is_pair || name.starts_with('-')) && !name.contains('='));
+        if let Some(name) = name.filter(|_| items[at].as_text().is_some_and(|value| !value.starts_with("--"))) {
+            mask(kind(name), &mut items[at]);
+        }
+    }
+}
+
+fn holds_prose(node: &Node) -> bool {
+    match node {
+        Node::Text(text) => {
+            let words = text.split_whitespace().take(4).count();
+            let is_unspaced_script = || text.chars().filter(|c| *c >= '\u{2e80}').nth(7).is_some();
+            let is_sentence = words > 3 || text.ends_with(['.', '?', '!']) || is_unspaced_script();
+            is_sentence && cell::read(text) == Cell::Text
+        }
+        Node::Array(items) => items.iter().any(|item| !matches!(item, Node::Object(_)) && holds_prose(item)),
+        _ => false,
+    }
+}
+
+/// A prompt gives way to a short digest, since it may be all that tells two rows apart.
+fn remove_prose(kind: Kind, node: &mut Node) -> bool {
+    *node = match &*node {
+        Node::Text(text) if cell::read(text) != Cell::Text => return false,
+        Node::Text(text) if kind == Kind::Prompt => Node::Text(format!("text #{:.6}", file::digest(text.as_bytes())).into()),
+        Node::Text(_) => Node::Null,
+        Node::Array(items) if items.iter().any(|item| matches!(item, Node::Text(_) | Node::Array(_))) => Node::Null,
+        _ => return false,
+    };
+    true
+}
+
+/// A Python traceback quotes code and paths. Its last line is the error.
+fn last_line_of_trace(text: &str) -> &str {
+    let is_trace = text.len() > 40 && text.contains("Traceback (most recent call last)");
+    if is_trace { text.trim_end().lines().next_back().unwrap_or_default() } else { text }
+}

@@ -1,0 +1,99 @@
+//! A run that is stored twice counts once.
+
+use rustc_hash::FxHashMap;
+
+use super::record::{Field, Kind, hash};
+use super::{Form, Sheet};
+use crate::model::{Note, Rule, Source};
+use crate::source::folder_of;
+
+/// A sheet, and one of its records.
+type Position = (usize, usize);
+
+/// The runs that are kept, under each folder that holds their file.
+#[derive(Default)]
+struct Originals {
+    by_identity: FxHashMap<u64, Position>,
+    by_likeness: FxHashMap<u64, Position>,
+}
+
+/// Drops each record that repeats one in the same folder or below it, and then each sheet that is left empty.
+///
+/// A copy in a folder apart stays: it may be the baseline of another experiment.
+pub fn merge(sheets: &mut Vec<Sheet>) {
+    let mut order: Vec<usize> = (0..sheets.len()).collect();
+    // The file of a single run has a more telling path than a summary of many.
+    let depth = |sheet: &Sheet| std::cmp::Reverse(sheet.document.source.path.matches('/').count());
+    order.sort_by_key(|at| (sheets[*at].form, sheets[*at].records.len(), depth(&sheets[*at])));
+    let mut originals = Originals::default();
+    for at in order {
+        let mut kept = 0;
+        let mut copied: Option<Position> = None;
+        for mut record in std::mem::take(&mut sheets[at].records) {
+            let marks = (identity(&sheets[at], record.identity()), record.likeness);
+            let Some((sheet, original)) = originals.find(sheets, at, marks) else {
+                originals.add(&sheets[at], (at, kept), marks);
+                sheets[at].records.push(record);
+                kept += 1;
+                continue;
+            };
+            let is_new = |field: &Field| match sheets[at].form {
+                Form::Derived => true,
+                _ => field.column.kind == Kind::Samples,
+            };
+            record.fields.retain(is_new);
+            for mut field in record.fields {
+                let place = if field.column.own.is_empty() { String::new() } else { format!("/{}", field.column.own) };
+                field.column.own = format!("{}{}", record.place, if record.place.contains("#L") { "" } else { &place });
+                sheets[sheet].records[original].fields.push(field);
+            }
+            copied = Some((sheet, copied.map_or(1, |(_, count)| count + 1)));
+        }
+        if let Some((original, count)) = copied {
+            credit(sheets, original, at, count);
+        }
+    }
+    sheets.retain(|sheet| !sheet.records.is_empty());
+}
+
+/// Where two runs may well agree in every digit, only a copy of the whole file is the same run.
+fn identity(sheet: &Sheet, of_record: u64) -> u64 {
+    if has_distinct_runs(sheet) { of_record } else { hash((of_record, &sheet.document.source.sha256)) }
+}
+
+fn has_distinct_runs(sheet: &Sheet) -> bool {
+    sheet.tool.has_distinct_runs && sheet.form != Form::Markdown
+}
+
+fn credit(sheets: &mut [Sheet], original: usize, copy: usize, count: usize) {
+    let source: Source = sheets[copy].document.source.clone();
+    let is_whole = sheets[copy].records.is_empty();
+    let document = &mut sheets[original].document;
+    let place = if original == copy { "twice in".to_owned() } else { format!("both in {} and in", document.source.path) };
+    let message = format!("A run that is stored {place} {} counts once.", source.path);
+    document.notes.push(Note::new(Rule::Reading, message, count, vec![source.path.clone()]));
+    document.companions.extend(is_whole.then_some(source));
+}
+
+impl Originals {
+    fn add(&mut self, sheet: &Sheet, position: Position, (identity, likeness): (u64, Option<u64>)) {
+        let mut folder = sheet.document.source.path.as_str();
+        while !folder.is_empty() {
+            folder = folder_of(folder);
+            self.by_identity.entry(hash((identity, folder))).or_insert(position);
+            if let Some(likeness) = likeness {
+                self.by_likeness.entry(hash((likeness, folder))).or_insert(position);
+            }
+        }
+    }
+
+    fn find(&self, sheets: &[Sheet], at: usize, (identity, likeness): (u64, Option<u64>)) -> Option<Position> {
+        let sheet = &sheets[at];
+        let folder = folder_of(&sheet.document.source.path);
+        let same = self.by_identity.get(&hash((identity, folder))).filter(|(own, _)| *own != at || has_distinct_runs(sheet));
+        // People keep logs of requests in a folder beside their summaries.
+        let reach = if sheet.form == Form::Requests { folder_of(folder) } else { folder };
+        let alike = |folder| self.by_likeness.get(&hash((likeness?, folder))).filter(|(own, _)| sheets[*own].form != sheet.form);
+        same.or_else(|| alike(folder)).or_else(|| alike(reach)).copied()
+    }
+}

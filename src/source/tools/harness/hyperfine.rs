@@ -1,0 +1,89 @@
+//! hyperfine's JSON and CSV exports.
+
+use super::{grouped, level, parameter_key};
+use crate::model::stats;
+use crate::source::tools::nodes::{Located, outputs};
+use crate::source::tools::record::Record;
+use crate::source::tools::{Sheet, Tool};
+use crate::source::{Document, Node};
+
+static HYPERFINE: Tool = super::tool("hyperfine");
+
+/// The commands that are tried as the pattern of another.
+const MOST_TEMPLATES: usize = 16;
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let is_result = |result: &Node| result.has(&["command", "mean", "user", "system"]);
+    let exports = outputs(document, |export| export.at("results/0").is_some_and(is_result));
+    let exported = exports.map(|exports| exports.iter().flat_map(|export| export.children("results")).collect());
+    let results: Vec<Located> = exported.or_else(|| outputs(document, is_result))?;
+    // A value may also stand in a command by chance, so the most common pattern that fits is taken.
+    let mut templates = grouped(&results, |result| template(result.node));
+    templates.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
+    let record = |result: &Located| {
+        let command = result.node.text("command").unwrap_or_default();
+        let fitting = templates.keys().take(MOST_TEMPLATES).find(|own| filled(own, result.node) == command);
+        let mut record = Record::new(document.place(&result.pointer));
+        record.setting("command", fitting.cloned().unwrap_or_else(|| template(result.node)).as_str());
+        parameters(result.node).for_each(|(name, value)| _ = record.setting(&parameter_key(name), level(&value)));
+        add_times(&mut record, result.node);
+        record
+    };
+    Some(Sheet::new(&HYPERFINE, results.iter().map(record).collect()))
+}
+
+fn parameters(result: &Node) -> impl Iterator<Item = (&str, String)> {
+    let columns = result.entries().filter_map(|(key, value)| Some((key.strip_prefix("parameter_")?, value)));
+    let all = result.entries_at("parameters").map(|(key, value)| (&**key, value)).chain(columns);
+    all.map(|(name, value)| (name, value.spelled())).filter(|(_, value)| !value.is_empty())
+}
+
+/// The command with each parameter's name in place of its value.
+fn template(result: &Node) -> String {
+    let with_name = |command: String, (name, value): (&str, String)| {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (mut named, mut done) = (String::new(), 0);
+        for (at, _) in command.match_indices(&value) {
+            let is_in_number = command[..at].ends_with(is_digit) || command[at + value.len()..].starts_with(is_digit);
+            if !is_in_number {
+                named += &format!("{}{{{name}}}", &command[done..at]);
+                done = at + value.len();
+            }
+        }
+        named + &command[done..]
+    };
+    let command = result.text("command").unwrap_or_default();
+    let named = parameters(result).take(8).fold(command.to_owned(), |command, parameter| {
+        if command.len() > 4096 { command } else { with_name(command, parameter) }
+    });
+    if filled(&named, result) == command { named } else { command.to_owned() }
+}
+
+fn filled(template: &str, result: &Node) -> String {
+    let fill = |piece: &str| {
+        let (text, name) = piece.strip_suffix('}')?.rsplit_once('{')?;
+        parameters(result).find(|(own, _)| *own == name).map(|(_, value)| format!("{text}{value}"))
+    };
+    template.split_inclusive('}').map(|piece| fill(piece).unwrap_or_else(|| piece.to_owned())).collect()
+}
+
+fn add_times(record: &mut Record, result: &Node) {
+    let (times, codes) = (result.numbers_at("times"), result.numbers_at("exit_codes"));
+    let succeeded = |(at, time): (usize, &f64)| codes.get(at).is_none_or(|code| *code == 0.0).then_some(*time);
+    let good: Vec<f64> = times.iter().enumerate().filter_map(succeeded).collect();
+    let failed = times.len() - good.len();
+    if failed > 0 && good.is_empty() {
+        let code = codes.first().filter(|code| code.is_finite());
+        return record.fail(&code.map_or_else(|| "killed by a signal".to_owned(), |code| format!("exit status {code}")));
+    }
+    // What the file stores includes the runs that failed.
+    let stored = |key| result.number(key).filter(|_| failed == 0);
+    let keys = [("mean", "mean"), ("median", "median"), ("std", "stddev"), ("min", "min"), ("max", "max")];
+    record.runs("time", good, &keys.map(|(name, key)| (name, stored(key)))).own("mean").unit("s");
+    for key in ["user", "system"] {
+        record.metric(key, stored(key)).own(key);
+    }
+    let memory = stats::mean(&result.numbers_at("memory_usage_byte")).filter(|bytes| *bytes > 0.0);
+    record.metric("memory", memory).own("memory_usage_byte");
+    record.metric("failed_runs", (failed > 0).then_some(failed as f64)).own("exit_codes");
+}

@@ -1,0 +1,99 @@
+//! JMH's JSON.
+
+use super::{Case, Groups, level, records};
+use crate::model::{Statistic, stats};
+use crate::source::tools::nodes::{escaped, outputs};
+use crate::source::tools::record::{Field, Record};
+use crate::source::tools::{Sheet, Tool};
+use crate::source::{Document, Node, cell};
+
+static JMH: Tool = super::tool("jmh");
+
+const CONTEXT: &[(&str, &str)] = &[
+    ("jmh_version", "jmhVersion"),
+    ("jdk_version", "jdkVersion"),
+    ("vm", "vmName"),
+    ("forks", "forks"),
+    ("warmup_iterations", "warmupIterations"),
+    ("measurement_iterations", "measurementIterations"),
+    ("iteration_length", "measurementTime"),
+];
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let results = outputs(document, |result| result.has(&["benchmark", "mode", "primaryMetric"]))?;
+    let names = || results.iter().map(|result| result.node.text("benchmark").unwrap_or_default());
+    // The package is left out, unless it is all that tells two classes apart.
+    let classes = super::grouped(names().map(|name| split(name).0), |class| split(class).1);
+    let is_qualified = classes.values().any(|same| same.iter().any(|class| *class != same[0]));
+    let cases = results.iter().zip(names()).map(|(result, name)| {
+        let (class, method) = split(name);
+        let parameters = result.node.entries_at("params").map(|(key, value)| (key.to_string(), level(&value.spelled())));
+        Case {
+            group: if is_qualified { class } else { split(class).1 }.to_owned(),
+            name: method.to_owned(),
+            parameters: parameters.collect(),
+            record: record(result.node, document.place(&result.pointer)),
+        }
+    });
+    let mut sheet = Sheet::new(&JMH, records(cases.collect(), Groups::Collect));
+    for (key, path) in CONTEXT {
+        let first = results[0].node.at(path);
+        sheet.context(key, first.filter(|_| results.iter().all(|result| result.node.at(path) == first)));
+    }
+    sheet.leave_out("scoreError, scoreConfidence", "the spread is worked out from rawData");
+    Some(sheet)
+}
+
+fn split(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or(("", name))
+}
+
+fn record(result: &Node, place: String) -> Record {
+    let mut record = Record::new(place);
+    record.setting("mode", result.at("mode"));
+    record.setting("threads", result.at("threads"));
+    let primary = result.get("primaryMetric").unwrap_or(&Node::Null);
+    match result.text("mode") {
+        Some("sample") => add_sampled(&mut record, primary),
+        mode => _ = add_score(&mut record, if mode == Some("thrpt") { "throughput" } else { "time" }, primary).own("primaryMetric/score"),
+    }
+    // In sample mode the percentiles are also listed here, as `p0.99`.
+    for (key, metric) in result.entries_at("secondaryMetrics").filter(|(key, _)| !key.contains("p0.") && !key.ends_with("p1.00")) {
+        let name = match key.trim_start_matches('·') {
+            "gc.alloc.rate.norm" => "allocated".to_owned(),
+            name => super::parameter_key(name),
+        };
+        add_score(&mut record, &name, metric).own(&format!("secondaryMetrics/{}/score", escaped(key)));
+    }
+    record
+}
+
+fn unit(metric: &Node) -> String {
+    let stated = metric.text("scoreUnit").filter(|unit| !matches!(*unit, "counts" | "#")).unwrap_or_default();
+    cell::unit(stated).unwrap_or_else(|| stated.to_owned())
+}
+
+fn add_score<'a>(record: &'a mut Record, name: &str, metric: &Node) -> &'a mut Field {
+    let score = metric.number("score");
+    let iterations: Vec<f64> = metric.items("rawData").iter().flat_map(Node::numbers).collect();
+    // Some scores are the total or the maximum of the iterations.
+    let is_mean = stats::mean(&iterations).zip(score).is_some_and(|(mean, score)| (mean - score).abs() <= 1e-6 * score.abs());
+    record.runs(name, if is_mean { iterations } else { Vec::new() }, &[("mean", score)]).unit(&unit(metric))
+}
+
+/// Only in this mode do the percentiles describe single calls.
+fn add_sampled(record: &mut Record, metric: &Node) {
+    let unit = unit(metric);
+    record.statistic("sampled_time", Statistic::Mean, metric.number("score")).own("primaryMetric/score").unit(&unit);
+    for (key, value) in metric.entries_at("scorePercentiles") {
+        let statistic = match cell::plain_number(key) {
+            Some(0.0) => Statistic::Min,
+            Some(50.0) => Statistic::Median,
+            Some(100.0) => Statistic::Max,
+            Some(rank) if (0.0..100.0).contains(&rank) => Statistic::Percentile(rank),
+            _ => continue,
+        };
+        let own = format!("primaryMetric/scorePercentiles/{key}");
+        record.statistic("sampled_time", statistic, value.numeric()).own(&own).unit(&unit);
+    }
+}

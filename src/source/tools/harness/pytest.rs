@@ -1,0 +1,90 @@
+//! pytest-benchmark's exported and saved runs.
+
+use super::{Case, Groups, level, records};
+use crate::source::tools::nodes::{escaped, outputs};
+use crate::source::tools::record::{Kind, Record};
+use crate::source::tools::{Sheet, Tool};
+use crate::source::{Document, Node};
+
+static PYTEST_BENCHMARK: Tool = super::tool("pytest-benchmark");
+
+/// A fast function has a hundred thousand rounds. Past this many, the stored statistics stand for them.
+const MOST_ROUNDS: f64 = 1000.0;
+const STATISTICS: [(&str, &str); 8] = [
+    ("mean", "mean"),
+    ("median", "median"),
+    ("min", "min"),
+    ("max", "max"),
+    ("std", "stddev"),
+    ("p25", "q1"),
+    ("p75", "q3"),
+    ("n", "rounds"),
+];
+const CONTEXT: &[(&str, &str)] = &[
+    ("date", "datetime"),
+    ("commit", "commit_info/id"),
+    ("cpu", "machine_info/cpu/brand_raw"),
+    ("cpu", "machine_info/cpu/brand"),
+    ("system", "machine_info/system"),
+    ("python", "machine_info/python_implementation"),
+    ("python_version", "machine_info/python_version"),
+];
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let reports = outputs(document, |report| report.has(&["machine_info"]) && report.at("benchmarks/0/stats").is_some())?;
+    let benchmarks = reports.iter().flat_map(|report| report.children("benchmarks"));
+    let mut cases: Vec<Case> = benchmarks.map(|own| case(own.node, document.place(&own.pointer))).collect();
+    let benchmarks = reports.iter().flat_map(|report| report.node.items("benchmarks"));
+    tell_modules_apart(&mut cases, benchmarks.map(|own| own.text("fullname").unwrap_or_default()).collect());
+    let mut sheet = Sheet::new(&PYTEST_BENCHMARK, records(cases, Groups::Compare));
+    reports.iter().for_each(|report| sheet.context_from(report.node, CONTEXT));
+    Some(sheet)
+}
+
+/// Tests of one name in different modules or classes are different benchmarks.
+fn tell_modules_apart(cases: &mut [Case], full_names: Vec<&str>) {
+    let scopes: Vec<&str> = full_names.iter().map(|name| scope(name)).collect();
+    let by_name = super::grouped(cases.iter().zip(&scopes), |(case, _)| (&case.group, &case.name));
+    if by_name.values().any(|same| same.iter().any(|(_, scope)| *scope != same[0].1)) {
+        cases.iter_mut().zip(scopes).for_each(|(case, scope)| case.name = format!("{scope}::{}", case.name));
+    }
+}
+
+fn scope(full_name: &str) -> &str {
+    full_name.split('[').next().and_then(|name| name.rsplit_once("::")).map_or("", |(scope, _)| scope)
+}
+
+fn case(benchmark: &Node, place: String) -> Case {
+    let whole = benchmark.text("name").unwrap_or_default();
+    let (name, id) = whole.strip_suffix(']').and_then(|rest| rest.split_once('[')).unwrap_or((whole, ""));
+    let mut case = Case {
+        group: benchmark.at("group").map(Node::spelled).unwrap_or_default(),
+        name: name.trim_start_matches("test_").to_owned(),
+        record: record(benchmark, place),
+        ..Case::default()
+    };
+    // An object or a long value has no usable text, and then the id in brackets names the case.
+    let is_plain = |value: &Node| value.is_scalar() && value.as_text().is_none_or(|own| own.len() < 48 && !own.contains('<'));
+    let parameters = || benchmark.entries_at("params");
+    if parameters().count() > 0 && parameters().all(|(_, value)| is_plain(value)) {
+        let value = |value: &Node| if *value == Node::Null { "None".into() } else { value.clone() };
+        case.parameters = parameters().map(|(key, own)| (key.to_string(), value(own))).collect();
+    } else if !id.is_empty() {
+        case.add_argument(level(id));
+    }
+    case
+}
+
+fn record(benchmark: &Node, place: String) -> Record {
+    let mut record = Record::new(place);
+    let (rounds, data) = (benchmark.number("stats/rounds"), benchmark.numbers_at("stats/data"));
+    let is_whole = rounds == Some(data.len() as f64) && data.iter().all(|time| time.is_finite());
+    let values = if is_whole && rounds <= Some(MOST_ROUNDS) { data } else { Vec::new() };
+    let stored = |(name, key)| (name, benchmark.number(&format!("stats/{key}")).filter(|_| name != "std" || rounds != Some(1.0)));
+    record.runs("time", values, &STATISTICS.map(stored)).own("stats/mean").unit("s");
+    record.metric_at("ops", benchmark, "stats/ops");
+    for (key, value) in benchmark.entries_at("extra_info").filter(|(_, value)| value.is_scalar()) {
+        record.add(Kind::Unknown, &super::parameter_key(key), value).own(&format!("extra_info/{}", escaped(key)));
+    }
+    record
+}

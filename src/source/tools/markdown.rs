@@ -1,0 +1,67 @@
+//! The pipe tables in a log or a Markdown file, and the lines around each.
+
+/// The rows under one header.
+pub struct Table<'a> {
+    pub header: Vec<&'a str>,
+    /// Each with its line, from 1.
+    pub rows: Vec<(usize, Vec<&'a str>)>,
+    /// The lines between the table before and this one.
+    pub above: Vec<&'a str>,
+    /// The lines up to the next table.
+    pub below: Vec<&'a str>,
+}
+
+impl<'a> Table<'a> {
+    pub fn cell(&self, row: &[&'a str], name: &str) -> Option<&'a str> {
+        row.get(self.header.iter().position(|own| *own == name)?).copied().filter(|cell| !cell.is_empty())
+    }
+
+    /// The nearest heading above the table, which is often all that says how its run differs from the others.
+    pub fn heading(&self) -> Option<&'a str> {
+        let is_heading = |line: &&&str| line.starts_with('#') || line.starts_with("**") || line.starts_with("==");
+        let is_label = |line: &&&str| line.ends_with(':') && line.len() < 60 && !line.starts_with("ggml_");
+        let lines = || self.above.iter().rev();
+        let heading = lines().find(is_heading).or_else(|| lines().find(is_label))?;
+        Some(heading.trim_matches(['#', '*', '=', ':', ' ']))
+    }
+}
+
+/// The tables whose header has all these names. Log lines may stand between their rows.
+pub fn tables<'a>(text: &'a str, names: &[&str]) -> Vec<Table<'a>> {
+    let mut tables: Vec<Table> = Vec::new();
+    let (mut between, mut is_open) = (Vec::new(), false);
+    let mut lines = text.lines().map(str::trim).enumerate().peekable();
+    while let Some((at, line)) = lines.next() {
+        let Some(cells) = cells(line) else {
+            between.extend((!line.is_empty()).then_some(line));
+            continue;
+        };
+        let has_name = |name: &&str| cells.iter().any(|cell| cell.starts_with(name));
+        if names.iter().all(has_name) {
+            if let Some(last) = tables.last_mut() {
+                last.below.clone_from(&between);
+            }
+            tables.push(Table { header: cells, rows: Vec::new(), above: std::mem::take(&mut between), below: Vec::new() });
+            is_open = true;
+        } else if lines.peek().is_some_and(|(_, next)| is_rule(next)) {
+            is_open = false;
+        } else if let Some(table) = tables.last_mut().filter(|_| is_open && !is_rule(line)) {
+            table.rows.push((at + 1, cells));
+            between.clear();
+        }
+    }
+    if let Some(last) = tables.last_mut() {
+        last.below = between;
+    }
+    tables
+}
+
+/// A last cell that no pipe closes may be cut off, and is left out.
+fn cells(line: &str) -> Option<Vec<&str>> {
+    let (inside, _) = line.strip_prefix('|')?.rsplit_once('|')?;
+    Some(inside.split('|').map(|cell| cell.trim_matches([' ', '\t', '*', '`'])).collect())
+}
+
+fn is_rule(line: &str) -> bool {
+    line.starts_with('|') && line.contains('-') && line.bytes().all(|byte| b"|-: ".contains(&byte))
+}

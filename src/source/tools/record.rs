@@ -1,0 +1,241 @@
+//! One run of a tool, as flat fields under the names of a vocabulary.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::model::{Better, DimensionKind, Statistic, stats, unit};
+use crate::source::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Setting,
+    Provenance,
+    /// One number for the run.
+    Metric,
+    /// A statistic of the requests within the run. Its key is `quantity.statistic`.
+    Statistic,
+    /// An object with the values or the statistics of several runs.
+    Runs,
+    /// One value for each request.
+    Samples,
+    Failure,
+    /// Left to inference.
+    Unknown,
+}
+
+/// What is known of a field, whatever its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub key: String,
+    pub kind: Kind,
+    /// The file's own keys from the record down, as a JSON Pointer without its first `/`; or a whole place.
+    pub own: String,
+    pub unit: Option<String>,
+    pub better: Option<Better>,
+    pub dimension: Option<DimensionKind>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub column: Column,
+    pub value: Node,
+}
+
+impl Field {
+    pub fn own(&mut self, path: &str) -> &mut Self {
+        path.clone_into(&mut self.column.own);
+        self
+    }
+
+    /// The unit that the file has the value in.
+    pub fn unit(&mut self, unit: &str) -> &mut Self {
+        self.column.unit = (!unit.is_empty()).then(|| unit.to_owned());
+        self
+    }
+
+    pub fn better(&mut self, better: Option<Better>) -> &mut Self {
+        self.column.better = better;
+        self
+    }
+
+    pub fn dimension(&mut self, kind: DimensionKind) -> &mut Self {
+        self.column.dimension = Some(kind);
+        self
+    }
+
+    /// The key without its statistic.
+    pub fn quantity(&self) -> &str {
+        self.column.quantity()
+    }
+
+    pub fn is_measured(&self) -> bool {
+        matches!(self.column.kind, Kind::Metric | Kind::Statistic | Kind::Runs | Kind::Samples)
+    }
+
+    /// Whether the value could be put in that unit.
+    pub fn convert(&mut self, to: &str) -> bool {
+        let Some(from) = self.column.unit.take_if(|from| converted(1.0, from, to).is_some()) else { return false };
+        if from != to {
+            scale(&mut self.value, &|value| converted(value, &from, to).unwrap_or(value));
+        }
+        self.unit(to);
+        true
+    }
+}
+
+impl Column {
+    pub fn quantity(&self) -> &str {
+        // A quantity has no dot, and `p99.9` has.
+        self.key.split('.').next().filter(|_| self.kind == Kind::Statistic).unwrap_or(&self.key)
+    }
+}
+
+/// Also takes `ops/ms` to `ops/s`.
+fn converted(value: f64, from: &str, to: &str) -> Option<f64> {
+    unit::convert(value, from, to).or_else(|| {
+        let ((amount, per), (other_amount, other_per)) = (from.split_once('/')?, to.split_once('/')?);
+        unit::convert(value, other_per, per).filter(|_| amount == other_amount)
+    })
+}
+
+fn scale(node: &mut Node, convert: &impl Fn(f64) -> f64) {
+    match node {
+        Node::Number(number) => *number = convert(*number),
+        Node::Numbers(numbers) => numbers.iter_mut().for_each(|number| *number = convert(*number)),
+        Node::Object(object) => {
+            let values = object.keys.iter().zip(&mut object.values).filter(|(key, _)| &***key != "n");
+            values.for_each(|(_, value)| scale(value, convert));
+        }
+        _ => {}
+    }
+}
+
+/// A field without a value is dropped later, so readers need not ask what a file has.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub place: String,
+    /// The table that it belongs to, where a file gives several.
+    pub table: Option<String>,
+    pub fields: Vec<Field>,
+    /// Equal for the forms in which a tool stores one run.
+    pub likeness: Option<u64>,
+}
+
+impl Record {
+    pub fn new(place: String) -> Self {
+        Self { place, ..Self::default() }
+    }
+
+    pub fn add(&mut self, kind: Kind, key: &str, value: impl Into<Node>) -> &mut Field {
+        let column = Column { key: key.to_owned(), kind, own: String::new(), unit: None, better: None, dimension: None };
+        self.fields.push_mut(Field { column, value: value.into() })
+    }
+
+    pub fn setting(&mut self, key: &str, value: impl Into<Node>) -> &mut Field {
+        self.add(Kind::Setting, key, value)
+    }
+
+    pub fn provenance(&mut self, key: &str, value: impl Into<Node>) -> &mut Field {
+        self.add(Kind::Provenance, key, value)
+    }
+
+    pub fn metric(&mut self, key: &str, value: impl Into<Option<f64>>) -> &mut Field {
+        self.add(Kind::Metric, key, value.into())
+    }
+
+    /// The number at a path of the file's own record.
+    pub fn metric_at(&mut self, key: &str, node: &Node, path: &str) -> &mut Field {
+        self.metric(key, node.number(path)).own(path)
+    }
+
+    pub fn statistic(&mut self, quantity: &str, statistic: Statistic, value: Option<f64>) -> &mut Field {
+        self.add(Kind::Statistic, &format!("{quantity}.{statistic}"), value)
+    }
+
+    /// Each entry of the object at `path` that names a statistic.
+    pub fn statistics(&mut self, quantity: &str, node: &Node, path: &str, unit: &str) {
+        for (key, value) in node.entries_at(path) {
+            if let Some(statistic) = statistic_named(key) {
+                self.statistic(quantity, statistic, value.numeric()).own(&format!("{path}/{key}")).unit(unit);
+            }
+        }
+    }
+
+    pub fn samples(&mut self, quantity: &str, mut values: Vec<f64>) -> &mut Field {
+        values.retain(|value| value.is_finite());
+        self.add(Kind::Samples, quantity, values)
+    }
+
+    /// Per-request values, with the statistics that the tool's own summary would give.
+    pub fn summarised_samples(&mut self, quantity: &str, mut values: Vec<f64>, unit: &str) {
+        values.retain(|value| value.is_finite());
+        let sorted = stats::sorted(&values);
+        self.statistic(quantity, Statistic::Mean, stats::mean(&values)).unit(unit);
+        let tail = [90.0, 95.0, 99.0].map(Statistic::Percentile);
+        for statistic in [Statistic::Min, Statistic::Median].into_iter().chain(tail).chain([Statistic::Max]) {
+            let value = statistic.rank().and_then(|rank| stats::quantile(&sorted, rank));
+            self.statistic(quantity, statistic, value).unit(unit);
+        }
+        self.samples(quantity, values).unit(unit);
+    }
+
+    /// The value of each run, and what the file says of them under `mean`, `median`, `std`, `n` and so on.
+    pub fn runs(&mut self, key: &str, values: Vec<f64>, stored: &[(&str, Option<f64>)]) -> &mut Field {
+        let stored = stored.iter().map(|(name, value)| (*name, (*value).into()));
+        let runs = Node::object([("values", values.into())].into_iter().chain(stored));
+        let is_measured = runs.at_any(&["values", "mean", "median"]).is_some();
+        self.add(Kind::Runs, key, is_measured.then_some(runs))
+    }
+
+    /// Drops what was measured: a failed run's numbers are placeholders.
+    pub fn fail(&mut self, reason: &str) {
+        self.fields.retain(|field| !field.is_measured());
+        self.add(Kind::Failure, "failure", reason);
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.column.key == key && field.value != Node::Null)
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.field(key)?.value.numeric()
+    }
+
+    /// Knows the run by these times, to as many decimals of a millisecond as each of its forms keeps.
+    pub fn liken(&mut self, keys: &[&str], decimals: usize) {
+        let in_ms = |key: &&str| {
+            let field = self.field(key)?;
+            let value = unit::convert(field.value.numeric()?, field.column.unit.as_deref()?, "ms")?;
+            Some(format!("{value:.decimals$}"))
+        };
+        self.likeness = keys.iter().map(in_ms).collect::<Option<Vec<_>>>().map(hash);
+    }
+
+    /// Equal for records whose fields are, in any order and whether or not numbers are quoted.
+    pub fn identity(&self) -> u64 {
+        let of_field = |field: &Field| {
+            let value = field.value.get("mean").unwrap_or(&field.value);
+            let spelled = value.numeric().map_or_else(|| value.spelled(), |number| number.to_string());
+            if spelled.is_empty() { 0 } else { hash((&field.column.key, spelled)) }
+        };
+        self.fields.iter().map(of_field).fold(0, u64::wrapping_add)
+    }
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A statistic under any of the names that the tools give it.
+pub fn statistic_named(name: &str) -> Option<Statistic> {
+    Statistic::parse(match name {
+        "avg" => "mean",
+        "stddev" | "std_dev" => "std",
+        "p50.0" | "p50.00" => "median",
+        "p001" => "p0.1",
+        "p999" => "p99.9",
+        "sum" => return None,
+        name => name,
+    })
+}

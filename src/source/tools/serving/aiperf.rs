@@ -1,0 +1,193 @@
+//! NVIDIA's AIPerf and its forerunner GenAI-Perf: the JSON summary, the CSV summary and the log of requests.
+
+use indexmap::IndexMap;
+
+use super::{set_load, without_placeholders};
+use crate::model::{Rule, unit};
+use crate::source::tools::nodes::{escaped, outputs};
+use crate::source::tools::record::Record;
+use crate::source::tools::{Form, Sheet, Tool};
+use crate::source::{Document, Node, cell};
+
+const COMPANIONS: &[(&str, &str)] = &[
+    ("*inputs.json", "it holds the prompts"),
+    ("*profile_export.json", "it is the raw log behind the summary"),
+    ("*profile_export.jsonl", "it is the raw log behind the summary"),
+    ("*_raw.jsonl", "it holds prompts and answers"),
+    ("*_timeslices.*", "it splits the same run by time"),
+    ("*gpu_telemetry*", "it is a trace of the GPUs"),
+    ("server_metrics_export*", "it is a trace of the server's counters"),
+];
+static AIPERF: Tool = super::tool("aiperf", COMPANIONS);
+static GENAI_PERF: Tool = super::tool("genai-perf", COMPANIONS);
+
+/// The tool's tag, and the vocabulary's name.
+const PER_REQUEST: &[(&str, &str)] = &[
+    ("time_to_first_token", "ttft"),
+    ("ttft", "ttft"),
+    ("time_to_second_token", "time_to_second_token"),
+    ("ttst", "time_to_second_token"),
+    ("inter_token_latency", "tpot"),
+    ("inter_chunk_latency", "itl"),
+    ("request_latency", "latency"),
+    ("output_token_throughput_per_user", "user_throughput"),
+    ("output_token_throughput_per_request", "request_token_rate"),
+];
+/// Of these only the average is kept.
+const PER_RUN: &[(&str, &str)] = &[
+    ("output_token_throughput", "output_throughput"),
+    ("total_token_throughput", "total_throughput"),
+    ("request_throughput", "request_throughput"),
+    ("request_goodput", "goodput"),
+    ("goodput", "goodput"),
+    ("request_count", "completed"),
+    ("error_request_count", "failed"),
+    ("benchmark_duration", "duration"),
+    ("input_sequence_length", "input_tokens"),
+    ("num_input_token", "input_tokens"),
+    ("output_sequence_length", "output_tokens"),
+    ("num_output_token", "output_tokens"),
+    ("total_isl", "total_input_tokens"),
+    ("total_input_sequence_length", "total_input_tokens"),
+    ("total_osl", "total_output_tokens"),
+    ("total_output_sequence_length", "total_output_tokens"),
+];
+/// Where the releases keep each setting under `input_config`.
+const SETTINGS: &[(&str, &[&str])] = &[
+    ("model", &["endpoint/model_names/0", "model_names/0", "model/0", "model", "models/items/0/name", "models/0"]),
+    (
+        "input_len",
+        &["input/prompt/input_tokens/mean", "input/synthetic_tokens/mean", "synthetic_input_tokens_mean", "datasets/0/prompts/isl/mean"],
+    ),
+    (
+        "output_len",
+        &["input/prompt/output_tokens/mean", "input/output_tokens/mean", "output_tokens_mean", "datasets/0/prompts/osl/mean"],
+    ),
+];
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let is_summary = |summary: &Node| {
+        let metrics = summary.get("records").unwrap_or(summary);
+        ["request_latency", "request_throughput", "error_request_count"]
+            .iter()
+            .any(|tag| metrics.get(tag).is_some_and(|metric| metric.has(&["unit", "avg"])))
+    };
+    let summaries = outputs(document, is_summary)?;
+    let is_aiperf = ["was_cancelled", "aiperf_version", "records"].iter().any(|key| summaries[0].node.has(&[key]));
+    let mut sheet = Sheet::new(if is_aiperf { &AIPERF } else { &GENAI_PERF }, Vec::new());
+    for summary in summaries {
+        let record = record(summary.node, document.place(&summary.pointer), document, &mut sheet);
+        sheet.records.push(record);
+        sheet.context_from(summary.node, &[("aiperf_version", "aiperf_version")]);
+        if summary.node.get("was_cancelled") == Some(&Node::Bool(true)) {
+            sheet.note(Rule::FailedRun, format!("The run in {} was cancelled before its end.", document.source.path));
+        }
+    }
+    sheet.leave_out("input_config", "only the model, the load and the lengths are kept, since it can hold credentials");
+    Some(sheet)
+}
+
+/// Each row of the CSV's tables is a metric, with its unit in its label.
+pub fn read_csv(document: &Document) -> Option<Sheet> {
+    let rows = outputs(document, |row| row.text("Metric").is_some())?;
+    let mut metrics = Vec::new();
+    // The tables with a GPU or an endpoint in each row are telemetry.
+    for row in rows.iter().filter(|row| row.node.entries().next().is_some_and(|(key, _)| &**key == "Metric")) {
+        let label = row.node.text("Metric")?;
+        let (name, unit) = label.split_once(" (").unwrap_or((label, ""));
+        let statistics = row.node.entries().map(|(key, value)| (if &**key == "Value" { "avg" } else { key }, value.clone()));
+        let metric = Node::object(statistics.chain([("unit", unit.trim_end_matches(')').into())]));
+        metrics.push((name.to_lowercase().replace(' ', "_"), metric));
+    }
+    let summary = Node::Object(metrics.into_iter().collect());
+    summary.at("request_latency/p99").and(summary.at("request_throughput/avg"))?;
+    let tool = if summary.at("request_latency/std").is_some() { &AIPERF } else { &GENAI_PERF };
+    let mut sheet = Sheet::new(tool, Vec::new()).in_form(Form::Csv);
+    let record = record(&summary, document.place(&rows[0].pointer), document, &mut sheet);
+    sheet.records.push(record);
+    Some(sheet)
+}
+
+pub fn read_requests(document: &Document) -> Option<Sheet> {
+    let is_request = |request: &Node| request.has(&["metrics"]) && request.at("metadata/record_processor_id").is_some();
+    let requests = outputs(document, is_request)?;
+    let phase = |request: &'_ Node| request.at_any(&["metadata/benchmark_phase", "metadata/credit_phase"]).cloned();
+    let measured = requests.iter().map(|own| own.node).filter(|request| phase(request) != Some("warmup".into()));
+    let (failed, completed): (Vec<&Node>, Vec<&Node>) = measured.partition(|request| request.at("error").is_some());
+    let mut samples: IndexMap<&str, (Vec<f64>, &str)> = IndexMap::new();
+    for (tag, metric) in completed.iter().flat_map(|request| request.entries_at("metrics")) {
+        let Some(quantity) = named(PER_REQUEST, tag) else { continue };
+        let (values, _) = samples.entry(quantity).or_insert_with(|| (Vec::new(), time_unit(metric)));
+        values.extend(metric.number("value").into_iter().chain(metric.numbers_at("value")));
+    }
+    let mut record = Record::new(document.place(&requests[0].pointer));
+    record.setting("tool", "AIPerf");
+    add_load(&mut record, &Node::Null, &document.source.path);
+    record.metric("completed", completed.len() as f64);
+    record.metric("failed", failed.len() as f64);
+    samples.into_iter().for_each(|(quantity, (values, unit))| record.summarised_samples(quantity, values, unit));
+    Some(Sheet::new(&AIPERF, vec![finished(record)]).in_form(Form::Requests))
+}
+
+fn record(summary: &Node, place: String, document: &Document, sheet: &mut Sheet) -> Record {
+    let mut record = Record::new(place);
+    record.setting("tool", if std::ptr::eq(sheet.tool, &AIPERF) { "AIPerf" } else { "GenAI-Perf" });
+    let config = summary.get("input_config").unwrap_or(&Node::Null);
+    add_load(&mut record, config, &document.source.path);
+    for (name, paths) in SETTINGS {
+        let is_set = |value: &&Node| value.is_scalar() && value.as_number().is_none_or(|number| number > 0.0);
+        record.setting(name, paths.iter().find_map(|path| config.at(path).filter(is_set)));
+    }
+    record.provenance("date", summary.at("start_time"));
+    let prefix = if summary.has(&["records"]) { "records/" } else { "" };
+    for (tag, metric) in summary.get("records").unwrap_or(summary).entries().filter(|(_, own)| own.has(&["avg"])) {
+        let path = format!("{prefix}{}", escaped(tag));
+        if let Some(quantity) = named(PER_REQUEST, tag) {
+            record.statistics(quantity, summary, &path, time_unit(metric));
+        } else if let Some(name) = named(PER_RUN, tag) {
+            record.metric_at(name, summary, &format!("{path}/avg")).unit(time_unit(metric));
+        } else if tag.ends_with("timestamp") || tag.starts_with("http_req") {
+            sheet.leave_out(tag, "it is the client's bookkeeping");
+        } else {
+            let unit = metric.text("unit").and_then(cell::unit).unwrap_or_default();
+            record.metric_at(&format!("{tag}_avg"), summary, &format!("{path}/avg")).unit(&unit);
+        }
+    }
+    if record.field("latency.mean").is_none() && record.field("failed").is_some() {
+        record.metric("completed", 0.0);
+    }
+    finished(record)
+}
+
+fn finished(mut record: Record) -> Record {
+    record.liken(&["latency.mean", "latency.max"], 2);
+    without_placeholders(record)
+}
+
+/// A CSV file has no settings, but the tool names its folder `…-concurrency8` or `…-request_rate2.0`.
+fn add_load(record: &mut Record, config: &Node, path: &str) {
+    let last_phase = config.items("phases").last().unwrap_or(&Node::Null);
+    let stated = |key: &str, in_phase: &str| {
+        let paths = [&format!("loadgen/{key}"), &format!("perf_analyzer/stimulus/{key}"), key];
+        let in_path = || {
+            let rest = path.rsplit_once(key)?.1;
+            let digits = rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+            digits.trim_end_matches('.').parse().ok()
+        };
+        config.at_any(&paths).or(last_phase.at(in_phase)).and_then(Node::numeric).or_else(in_path)
+    };
+    let (concurrency, rate) = (stated("concurrency", "concurrency"), stated("request_rate", "rate"));
+    if concurrency.or(rate).is_some() {
+        set_load(record, concurrency, rate);
+    }
+}
+
+fn named(names: &[(&str, &'static str)], tag: &str) -> Option<&'static str> {
+    names.iter().find(|(own, _)| *own == tag).map(|(_, name)| *name)
+}
+
+/// Rates and counts have the vocabulary's unit under many spellings. Times differ.
+fn time_unit(metric: &Node) -> &'static str {
+    let stated = metric.text("unit").and_then(cell::unit).filter(|own| unit::is_time(own));
+    ["ns", "us", "ms", "s", "min"].into_iter().find(|own| stated.as_deref() == Some(own)).unwrap_or_default()
+}

@@ -1,0 +1,88 @@
+//! LLMPerf's summary, and its list of single responses.
+
+use super::{pass_on, set_load, without_placeholders};
+use crate::source::tools::nodes::outputs;
+use crate::source::tools::record::{Record, statistic_named};
+use crate::source::tools::{Form, Sheet, Tool};
+use crate::source::{Document, Node};
+
+static LLMPERF: Tool = super::tool("llmperf", &[]);
+
+/// The tool's name, the vocabulary's, and the unit. Its inter-token latency includes the wait for the first token.
+const PER_REQUEST: &[(&str, &str, &str)] = &[
+    ("ttft_s", "ttft", "s"),
+    ("end_to_end_latency_s", "latency", "s"),
+    ("inter_token_latency_s", "latency_per_token", "s"),
+    ("request_output_throughput_token_per_s", "request_token_rate", ""),
+];
+const METRICS: &[(&str, &str)] = &[
+    ("results_mean_output_throughput_token_per_s", "output_throughput"),
+    ("results_num_completed_requests", "completed"),
+    ("results_number_errors", "failed"),
+    ("results_number_input_tokens_mean", "input_tokens"),
+    ("results_number_output_tokens_mean", "output_tokens"),
+];
+/// The lengths look like statistics, but are what was asked for.
+const SETTINGS: &[(&str, &str)] = &[
+    ("mean_input_tokens", "input_len"),
+    ("mean_output_tokens", "output_len"),
+    ("stddev_input_tokens", "input_len_spread"),
+    ("stddev_output_tokens", "output_len_spread"),
+    ("results_num_requests_started", "num_prompts"),
+];
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let summaries = outputs(document, |summary| summary.has(&["num_concurrent_requests", "results_num_requests_started"]))?;
+    let mut sheet = Sheet::new(&LLMPERF, Vec::new());
+    for summary in summaries {
+        let mut record = Record::new(document.place(&summary.pointer));
+        record.setting("tool", "LLMPerf");
+        set_load(&mut record, summary.node.number("num_concurrent_requests"), None);
+        summary.node.entries().for_each(|(key, value)| add_field(&mut record, key, value, &mut sheet));
+        sheet.records.push(finished(record));
+    }
+    Some(sheet)
+}
+
+fn add_field(record: &mut Record, key: &str, value: &Node, sheet: &mut Sheet) {
+    let named = |names: &[(&str, &'static str)]| names.iter().find(|(own, _)| *own == key).map(|(_, name)| *name);
+    let statistic = PER_REQUEST.iter().find_map(|(own, quantity, unit)| {
+        let rest = key.strip_prefix("results_")?.strip_prefix(own)?.strip_prefix('_')?;
+        Some((quantity, statistic_named(rest.trim_start_matches("quantiles_"))?, unit))
+    });
+    match key {
+        "version" | "num_concurrent_requests" => {}
+        "name" | "timestamp" => _ = record.provenance(key, value),
+        "results_num_completed_requests_per_min" => {
+            record.metric("request_throughput", value.numeric()).own(key).unit("req/min");
+        }
+        _ if let Some((quantity, statistic, unit)) = statistic => {
+            record.statistic(quantity, statistic, value.numeric()).own(key).unit(unit);
+        }
+        _ if let Some(name) = named(METRICS) => _ = record.metric(name, value.numeric()).own(key),
+        _ if let Some(name) = named(SETTINGS) => _ = record.setting(name, value).own(key),
+        _ if key.starts_with("results_number_") => sheet.leave_out("results_number_*", "only mean lengths are kept"),
+        _ if key.starts_with("results_error_") => sheet.leave_out(key, "the failed requests are counted"),
+        _ => pass_on(record, key, value),
+    }
+}
+
+/// A failed request may have real times, so only its code tells.
+pub fn read_requests(document: &Document) -> Option<Sheet> {
+    let is_request = |request: &Node| request.has(&["error_code", "ttft_s", "end_to_end_latency_s", "number_output_tokens"]);
+    let requests = outputs(document, is_request)?;
+    let completed = || requests.iter().map(|request| request.node).filter(|request| request.at("error_code").is_none());
+    let mut record = Record::new(document.place(""));
+    record.setting("tool", "LLMPerf");
+    record.metric("completed", completed().count() as f64);
+    record.metric("failed", (requests.len() - completed().count()) as f64);
+    for (key, quantity, unit) in PER_REQUEST {
+        record.summarised_samples(quantity, completed().filter_map(|request| request.number(key)).collect(), unit);
+    }
+    Some(Sheet::new(&LLMPERF, vec![finished(record)]).in_form(Form::Requests))
+}
+
+fn finished(mut record: Record) -> Record {
+    record.liken(&["ttft.mean", "latency.max"], 4);
+    without_placeholders(record)
+}

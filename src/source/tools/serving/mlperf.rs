@@ -1,0 +1,94 @@
+//! `mlperf_log_summary.txt`, as MLPerf's LoadGen writes it: `label : value` lines under banners.
+
+use super::without_placeholders;
+use crate::model::{Rule, Statistic};
+use crate::source::tools::nodes::escaped;
+use crate::source::tools::record::Record;
+use crate::source::tools::{Sheet, Tool};
+use crate::source::{Node, cell, table};
+
+static MLPERF: Tool = Tool { family: "mlperf", ..super::tool("mlperf", &[("mlperf_log_*.json", "it is a log of the same run"), ("mlperf_log_detail*", "it is a log of the same run")]) };
+
+const RATES: &[(&str, &str)] = &[
+    ("samples per second", "sample_throughput"),
+    ("completed samples per second", "sample_throughput"),
+    ("scheduled samples per second", "achieved_rate"),
+    ("qps w/ loadgen overhead", "request_throughput"),
+    ("tokens per second", "output_throughput"),
+    ("completed tokens per second", "output_throughput"),
+    ("tps w/ loadgen overhead", "output_throughput"),
+];
+const LATENCIES: &[(&str, &str)] = &[
+    ("latency", "latency"),
+    ("query latency", "query_latency"),
+    ("first token latency", "ttft"),
+    ("time to output token", "tpot"),
+    ("time per output token", "tpot"),
+];
+
+pub fn read(text: &str, path: &str) -> Option<Sheet> {
+    let banners = text.lines().enumerate().filter(|(_, line)| line.trim() == "MLPerf Results Summary");
+    let starts: Vec<usize> = banners.map(|(at, _)| at).collect();
+    let lines: Vec<&str> = starts.first().map(|_| text.lines().collect())?;
+    let mut sheet = Sheet::new(&MLPERF, Vec::new());
+    for (number, start) in starts.iter().enumerate() {
+        let end = starts.get(number + 1).copied().unwrap_or(lines.len());
+        let record = record(&lines[*start..end], format!("{path}#L{}", start + 1), &mut sheet);
+        // A run in accuracy mode measures nothing.
+        if record.fields.iter().any(|field| field.is_measured()) {
+            sheet.records.push(without_placeholders(record));
+        }
+    }
+    Some(sheet)
+}
+
+fn record(lines: &[&str], place: String, sheet: &mut Sheet) -> Record {
+    let mut record = Record::new(place);
+    let (mut in_parameters, mut unmet) = (false, Vec::new());
+    for line in lines {
+        in_parameters |= line.trim() == "Test Parameters Used";
+        let Some((label, value)) = line.split_once(':').map(|(label, value)| (label.trim(), value.trim())) else { continue };
+        match (label, cell::plain_number(value)) {
+            ("target_qps", rate) if record.field("scenario").is_some_and(|own| own.value == "Server".into()) => {
+                record.setting("request_rate", rate).own(label);
+            }
+            (_, _) if in_parameters => sheet.context(label, table::scalar(value).filter(|_| !label.ends_with("seed"))),
+            ("Scenario", _) => _ = record.setting("scenario", value),
+            ("SUT name", _) => _ = record.provenance("system_under_test", value),
+            ("Result is", _) => _ = record.provenance("verdict", value),
+            (_, Some(number)) if !label.starts_with('*') => add_measurement(&mut record, label, number),
+            (_, _) if value == "NO" => unmet.push(label.trim_end_matches(" satisfied").to_lowercase()),
+            _ => {}
+        }
+    }
+    if record.field("verdict").is_some_and(|verdict| verdict.value == Node::from("INVALID")) {
+        let unmet = if unmet.is_empty() { String::new() } else { format!(" (not satisfied: {})", unmet.join(", ")) };
+        let file = record.place.split('#').next().unwrap_or_default();
+        sheet.note(Rule::FailedRun, format!("LoadGen calls the result in {file} invalid{unmet}."));
+    }
+    sheet.leave_out("*_seed", "it is a random seed");
+    record
+}
+
+fn add_measurement(record: &mut Record, label: &str, value: f64) {
+    let lower = label.to_lowercase();
+    let named = |names: &[(&str, &'static str)], text: &str| names.iter().find(|(own, _)| *own == text).map(|own| own.1);
+    let latency = || {
+        let (statistic, rest) = statistic_of(lower.strip_suffix(" (ns)")?)?;
+        Some((named(LATENCIES, rest)?, statistic))
+    };
+    let field = match (latency(), named(RATES, lower.trim_end_matches(" (inferred)"))) {
+        (Some((quantity, statistic)), _) => record.statistic(quantity, statistic, Some(value)).unit("ns"),
+        (None, name) => record.metric(name.unwrap_or(label), value),
+    };
+    field.own(&escaped(label));
+}
+
+/// Takes `mean`, `99.90 percentile` or `90th percentile` off the start of a label.
+fn statistic_of(label: &str) -> Option<(Statistic, &str)> {
+    let (first, rest) = label.split_once(' ')?;
+    match rest.strip_prefix("percentile ") {
+        Some(rest) => Some((Statistic::parse(&format!("p{}", cell::plain_number(first.trim_end_matches("th"))?))?, rest)),
+        None => Some((Statistic::parse(first)?, rest)),
+    }
+}

@@ -1,0 +1,199 @@
+//! `vllm bench serve`, and the flat records that descend from it: SGLang's and InferenceX's.
+
+use super::{pass_on, set_load, without_placeholders};
+use crate::model::Statistic;
+use crate::source::tools::nodes::outputs;
+use crate::source::tools::record::{Record, statistic_named};
+use crate::source::tools::{Form, Sheet, Tool};
+use crate::source::{Document, Node};
+
+static VLLM: Tool = super::tool(
+    "vllm-serve",
+    &[
+        ("*.pytorch.json", "it repeats the metrics, beside every command-line argument"),
+        ("warmup.json", "it is a warm-up"),
+        ("*failure.json", "it holds an error trace"),
+    ],
+);
+static SGLANG: Tool = super::tool("sglang", &[]);
+static INFERENCEX: Tool = super::tool("inferencex", &[]);
+
+/// The file's key, and the vocabulary's.
+const SETTINGS: &[(&str, &str)] = &[
+    ("model_id", "model"),
+    ("dataset_name", "dataset"),
+    ("random_input_len", "input_len"),
+    ("random_output_len", "output_len"),
+    ("sharegpt_output_len", "output_len"),
+    ("isl", "input_len"),
+    ("osl", "output_len"),
+    ("endpoint_type", "backend"),
+    ("tag", "label"),
+    ("hw", "hardware"),
+    ("run_number", "run"),
+];
+const OTHER_SETTINGS: &[&str] = &[
+    "num_prompts", "burstiness", "random_range_ratio", "best_of", "input_len", "output_len", "tp", "ep",
+    "ramp_up_start_rps", "ramp_up_end_rps",
+];
+const PROVENANCE: &[&str] = &["date", "tokenizer_id", "infmax_model_prefix"];
+const METRICS: &[(&str, &str)] = &[
+    ("duration", "duration"),
+    ("completed", "completed"),
+    ("failed", "failed"),
+    ("total_input_tokens", "total_input_tokens"),
+    ("total_output_tokens", "total_output_tokens"),
+    ("total_output_tokens_retokenized", "retokenized_output_tokens"),
+    ("request_throughput", "request_throughput"),
+    ("request_goodput", "goodput"),
+    ("request_goodput:", "goodput"),
+    ("input_throughput", "input_throughput"),
+    ("output_throughput", "output_throughput"),
+    ("total_token_throughput", "total_throughput"),
+    ("total_throughput", "total_throughput"),
+    ("max_output_tokens_per_s", "peak_output_throughput"),
+    ("max_concurrent_requests", "peak_concurrency"),
+    ("accept_length", "accept_length"),
+    ("spec_decode_acceptance_length", "accept_length"),
+    ("tput_per_gpu", "throughput_per_gpu"),
+    ("output_tput_per_gpu", "output_throughput_per_gpu"),
+    ("input_tput_per_gpu", "input_throughput_per_gpu"),
+];
+const LATENCIES: &[(&str, &str)] =
+    &[("ttft", "ttft"), ("tpot", "tpot"), ("itl", "itl"), ("e2el", "latency"), ("e2e_latency", "latency")];
+const PER_REQUEST: &[&str] = &[
+    "input_lens", "output_lens", "ttfts", "itls", "latencies", "queue_times", "start_times", "generated_texts", "errors",
+    "cached_tokens", "spec_decode_per_position_acceptance_rates",
+];
+/// All that is taken from SGLang's `server_info`, which also holds hosts, paths and the API key.
+const SERVER_INFO: &[(&str, &str)] = &[
+    ("model_path", "model"),
+    ("tp_size", "tp"),
+    ("dp_size", "dp"),
+    ("ep_size", "ep"),
+    ("pp_size", "pp"),
+    ("quantization", "quantization"),
+    ("kv_cache_dtype", "kv_cache_dtype"),
+    ("attention_backend", "attention_backend"),
+    ("speculative_algorithm", "speculative_algorithm"),
+    ("speculative_num_draft_tokens", "speculative_num_draft_tokens"),
+    ("chunked_prefill_size", "chunked_prefill_size"),
+    ("max_running_requests", "max_running_requests"),
+    ("disable_radix_cache", "disable_radix_cache"),
+    ("disable_cuda_graph", "disable_cuda_graph"),
+    ("enable_torch_compile", "enable_torch_compile"),
+    ("version", "server_version"),
+];
+
+fn tool_of(run: &Node) -> Option<(&'static Tool, &'static str)> {
+    if run.has(&["backend", "dataset_name", "total_output_tokens_retokenized"]) {
+        Some((&SGLANG, "SGLang"))
+    } else if run.has(&["model_id", "num_prompts", "completed", "duration", "request_throughput"]) {
+        Some((&VLLM, "vLLM"))
+    } else {
+        run.has(&["tput_per_gpu", "conc", "hw"]).then_some((&INFERENCEX, "InferenceX"))
+    }
+}
+
+pub fn read(document: &Document) -> Option<Sheet> {
+    let runs = outputs(document, |run| tool_of(run).is_some())?;
+    let (tool, _) = tool_of(runs.first()?.node)?;
+    let form = if std::ptr::eq(tool, &INFERENCEX) { Form::Derived } else { Form::Native };
+    let mut sheet = Sheet::new(tool, Vec::new()).in_form(form);
+    for run in runs {
+        let record = record(run.node, document.place(&run.pointer), &mut sheet);
+        sheet.records.push(without_placeholders(record));
+    }
+    Some(sheet)
+}
+
+fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
+    let mut record = Record::new(place);
+    let name = tool_of(run).map(|(_, name)| name);
+    record.setting("tool", name);
+    // SGLang's `concurrency` is measured. Anywhere else it is the user's own note of the setting.
+    let limits = if name == Some("SGLang") { &["max_concurrency"][..] } else { &["max_concurrency", "conc", "concurrency"] };
+    let limit = limits.iter().find(|key| run.at(key).is_some()).unwrap_or(&limits[0]);
+    if let Some(trace) = run.at("request_rate").filter(|rate| rate.numeric().is_none()) {
+        record.setting("request_rate", trace);
+    }
+    record.setting("concurrency", run.number(limit)).own(limit);
+    set_load(&mut record, None, run.number("request_rate"));
+    let bare_unit = unit_of_bare_latencies(run);
+    for (key, value) in run.entries().filter(|(key, value)| **value != Node::Null && !limits.contains(&&***key)) {
+        let named = |names: &[(&str, &'static str)]| names.iter().find(|(own, _)| *own == &**key).map(|(_, name)| *name);
+        match &**key {
+            "request_rate" => {}
+            // Only a run on audio measures it.
+            "rtfx" if value.numeric() == Some(0.0) => {}
+            "concurrency" => _ = record.metric_at("mean_concurrency", run, key),
+            "server_info" => server_settings(&mut record, value, sheet),
+            "std_intvty" => sheet.leave_out(key, "the reciprocal of a deviation is no spread"),
+            key if PER_REQUEST.contains(&key) => sheet.leave_out(key, "only the times of successful requests are kept"),
+            key if PROVENANCE.contains(&key) => _ = record.provenance(key, value),
+            key if OTHER_SETTINGS.contains(&key) => _ = record.setting(key, numeric_if_can(value)),
+            key if let Some(name) = named(SETTINGS) => _ = record.setting(name, numeric_if_can(value)).own(key),
+            key if let Some(name) = named(METRICS) => _ = record.metric_at(name, run, key),
+            key if add_statistic(&mut record, key, value, bare_unit).is_some() => {}
+            key => pass_on(&mut record, key, value),
+        }
+    }
+    let missing = run.number("num_prompts").zip(run.number("completed")).map(|(sent, done)| (sent - done).max(0.0));
+    record.metric("failed", missing);
+    add_requests(&mut record, run);
+    record.liken(&["ttft.median", "tpot.median", "ttft.p99"], 6);
+    record
+}
+
+fn numeric_if_can(value: &Node) -> Node {
+    value.numeric().map_or_else(|| value.into(), Node::Number)
+}
+
+fn server_settings(record: &mut Record, info: &Node, sheet: &mut Sheet) {
+    sheet.leave_out("server_info", "only its model, version and main settings are kept");
+    for (own, name) in SERVER_INFO {
+        record.setting(name, info.at(own).filter(|value| value.is_scalar())).own(&format!("server_info/{own}"));
+    }
+}
+
+/// Reads `p99_ttft_ms`, and InferenceX's `p99_ttft` and `p99_intvty`.
+fn add_statistic(record: &mut Record, key: &str, value: &Node, bare_unit: &str) -> Option<()> {
+    let (statistic, rest) = key.split_once('_')?;
+    let statistic = statistic_named(statistic)?;
+    if rest == "intvty" {
+        // It is the reciprocal of that statistic of TPOT, so the slow end has the high rank.
+        let mirrored = match statistic {
+            Statistic::Percentile(rank) => Statistic::Percentile(((100.0 - rank) * 1e6).round() / 1e6),
+            other => other,
+        };
+        record.statistic("user_throughput", mirrored, value.numeric()).own(key);
+        return Some(());
+    }
+    let (own, unit) = rest.strip_suffix("_ms").map_or((rest, bare_unit), |own| (own, "ms"));
+    let (_, quantity) = LATENCIES.iter().find(|(name, _)| *name == own)?;
+    record.statistic(quantity, statistic, value.numeric()).own(key).unit(unit);
+    Some(())
+}
+
+/// InferenceX drops the `_ms` and writes seconds. A script that only drops it shows by waits longer than the run.
+fn unit_of_bare_latencies(run: &Node) -> &'static str {
+    let Some(duration) = run.number("duration") else { return "s" };
+    let tokens = run.number("total_output_tokens").zip(run.number("completed")).map_or(1.0, |(all, done)| all / done);
+    let waits = [("mean_ttft", 1.0), ("median_ttft", 1.0), ("mean_e2el", 1.0), ("median_e2el", 1.0)];
+    let mut waits = waits.into_iter().chain([("mean_tpot", tokens / 2.0), ("median_tpot", tokens / 2.0)]);
+    if waits.any(|(key, times)| run.number(key).is_some_and(|wait| wait * times > duration)) { "ms" } else { "s" }
+}
+
+/// The arrays of `--save-detailed` are in seconds, and keep the requests that failed.
+fn add_requests(record: &mut Record, run: &Node) {
+    let (errors, lengths) = (run.items("errors"), run.numbers_at("output_lens"));
+    let succeeded = |at: &usize| {
+        errors.get(*at).and_then(Node::as_text).is_none_or(str::is_empty) && lengths.get(*at) != Some(&0.0)
+    };
+    for (key, quantity) in [("ttfts", "ttft"), ("latencies", "latency")] {
+        let values = run.numbers_at(key).into_iter().enumerate().filter(|(at, _)| succeeded(at));
+        record.samples(quantity, values.map(|(_, value)| value).collect()).own(key).unit("s");
+    }
+    let gaps = run.items("itls").iter().enumerate().filter(|(at, _)| succeeded(at));
+    record.samples("itl", gaps.flat_map(|(_, gaps)| gaps.numbers()).collect()).own("itls").unit("s");
+}

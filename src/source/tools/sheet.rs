@@ -1,0 +1,187 @@
+//! The records that a reader took from one file, and the document that they become.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::record::{Column, Field, Kind, Record};
+use super::{Tool, vocabulary::Vocabulary};
+use crate::model::{DimensionKind, FieldHint, Note, Over, Recipe, Role, Rule};
+use crate::source::{Document, Key, Node, Object, Origin};
+
+/// The ways in which a tool stores a run, the most faithful first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Native,
+    /// Worked out from the native form by another step.
+    Derived,
+    Csv,
+    Markdown,
+    /// A log of single requests.
+    Requests,
+}
+
+pub struct Sheet {
+    pub tool: &'static Tool,
+    pub form: Form,
+    pub records: Vec<Record>,
+    /// Everything but the root.
+    pub document: Document,
+}
+
+impl Sheet {
+    pub fn new(tool: &'static Tool, records: Vec<Record>) -> Self {
+        Self { tool, form: Form::Native, records, document: Document::default() }
+    }
+
+    pub fn in_form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    pub fn context(&mut self, key: &str, value: impl Into<Node>) {
+        let value = value.into();
+        if value != Node::Null && !self.document.context.iter().any(|(own, _)| own == key) {
+            self.document.context.push((key.to_owned(), value));
+        }
+    }
+
+    /// Each key takes the value at its path.
+    pub fn context_from(&mut self, node: &Node, paths: &[(&str, &str)]) {
+        paths.iter().for_each(|(key, path)| self.context(key, node.at(path).filter(|value| value.is_scalar())));
+    }
+
+    pub fn leave_out(&mut self, field: &str, reason: &str) {
+        if !self.document.left_out.iter().any(|(own, _)| own == field) {
+            self.document.left_out.push((field.to_owned(), reason.to_owned()));
+        }
+    }
+
+    pub fn note(&mut self, rule: Rule, message: String) {
+        self.document.notes.push(Note::new(rule, message, 1, Vec::new()));
+    }
+
+    /// Leaves each record one field for each key, in the vocabulary's order and unit.
+    pub fn regularise(&mut self) {
+        let vocabulary = self.tool.vocabulary;
+        let mut units: FxHashMap<String, String> = FxHashMap::default();
+        for record in &mut self.records {
+            let mut seen = FxHashSet::default();
+            record.fields.retain(|field| field.value != Node::Null && seen.insert(field.column.key.clone()));
+            record.fields.sort_by_cached_key(|field| vocabulary.rank(&field.column));
+            record.fields.shrink_to_fit();
+            record.fields.iter_mut().for_each(|field| unify_unit(field, vocabulary, &mut units));
+        }
+    }
+
+    /// `previous` spares files of one layout a recipe each.
+    pub fn into_document(self, previous: &mut Layout) -> Document {
+        let mut columns: IndexMap<&str, &Column> = IndexMap::new();
+        for field in self.records.iter().flat_map(|record| &record.fields) {
+            let known = columns.entry(&field.column.key).or_insert(&field.column);
+            // Where tables disagree on a setting, it claims less as a condition.
+            if field.column.dimension == Some(DimensionKind::Condition) {
+                *known = &field.column;
+            }
+        }
+        if previous.format != self.tool.format || !previous.columns.iter().eq(columns.values().copied()) {
+            *previous = Layout::new(self.tool, columns.into_values().cloned().collect());
+        }
+        let mut tables: IndexMap<Option<String>, (Vec<Node>, Vec<String>)> = IndexMap::new();
+        for record in self.records {
+            let (records, places) = tables.entry(record.table).or_default();
+            records.push(previous.object(record.fields));
+            places.push(record.place);
+        }
+        let is_named = tables.keys().any(Option::is_some);
+        let mut tables = tables.into_iter().map(|(name, (records, places))| {
+            (Key::from(name.unwrap_or_default()), (Node::Array(records.into()), Origin::Places(places)))
+        });
+        let (root, origin) = if is_named { Origin::of_tables(tables) } else { tables.next().unwrap_or_default().1 };
+        Document {
+            root,
+            origin,
+            family: Some(self.tool.family),
+            recipes: vec![previous.recipe.clone()],
+            aliases: previous.aliases.clone(),
+            pointers: previous.pointers.clone(),
+            ..self.document
+        }
+    }
+}
+
+/// A quantity takes the vocabulary's unit, else the first that the file gives it.
+fn unify_unit(field: &mut Field, vocabulary: &Vocabulary, units: &mut FxHashMap<String, String>) {
+    let Some(own) = field.column.unit.clone() else { return };
+    let usual = vocabulary.hint(field.quantity()).and_then(|hint| hint.unit.clone());
+    let wanted = units.entry(field.quantity().to_owned()).or_insert_with(|| usual.unwrap_or_else(|| own.clone()));
+    if !field.convert(wanted) {
+        let quantity = field.quantity().to_owned();
+        field.column.key = field.column.key.replacen(&quantity, &format!("{quantity} ({own})"), 1);
+    }
+}
+
+/// What documents with the same columns share.
+#[derive(Default)]
+pub struct Layout {
+    format: &'static str,
+    columns: Vec<Column>,
+    recipe: Arc<Recipe>,
+    aliases: Vec<(Key, Key)>,
+    pointers: Arc<FxHashMap<Key, String>>,
+    /// The keys of the last record.
+    keys: Arc<Vec<Key>>,
+}
+
+impl Layout {
+    fn new(tool: &Tool, columns: Vec<Column>) -> Self {
+        let hints = columns.iter().filter_map(|column| Some((column.key.clone(), hint(column, tool.vocabulary)?)));
+        let recipe = Recipe { name: tool.format.to_owned(), fields: hints.collect(), ..Recipe::default() };
+        let traced = || columns.iter().filter(|column| !column.own.is_empty());
+        let alias = |column: &Column| {
+            let own = column.own.rsplit("#/").next().unwrap_or_default();
+            let dotted = own.replace('/', ".").replace("~1", "/").replace("~0", "~");
+            (dotted != column.key && !dotted.ends_with('#')).then(|| (column.key.as_str().into(), dotted.into()))
+        };
+        Self {
+            format: tool.format,
+            recipe: Arc::new(recipe),
+            aliases: traced().filter_map(alias).collect(),
+            pointers: Arc::new(traced().map(|column| (column.key.as_str().into(), column.own.clone())).collect()),
+            keys: Arc::default(),
+            columns,
+        }
+    }
+
+    fn object(&mut self, fields: Vec<Field>) -> Node {
+        let keys = || fields.iter().map(|field| field.column.key.as_str());
+        if !self.keys.iter().map(|key| &**key).eq(keys()) {
+            self.keys = Arc::new(keys().map(Key::from).collect());
+        }
+        Node::Object(Object { keys: self.keys.clone(), values: fields.into_iter().map(|field| field.value).collect() })
+    }
+}
+
+fn hint(column: &Column, vocabulary: &Vocabulary) -> Option<FieldHint> {
+    let known = vocabulary.hint(column.quantity());
+    let (role, over) = match column.kind {
+        Kind::Setting => (Role::Setting, None),
+        Kind::Provenance => (Role::Provenance, None),
+        Kind::Failure => (Role::Failure, None),
+        Kind::Metric | Kind::Statistic => (Role::Metric, None),
+        Kind::Runs => (Role::Metric, Some(Over::Runs)),
+        Kind::Samples => (Role::Metric, Some(Over::Requests)),
+        Kind::Unknown => return known.cloned(),
+    };
+    let is_named = known.is_some() || column.kind == Kind::Statistic;
+    let known = known.cloned().unwrap_or_default();
+    Some(FieldHint {
+        name: is_named.then(|| column.key.clone()),
+        role: known.role.or(Some(role)),
+        over,
+        unit: column.unit.clone().or(known.unit),
+        better: column.better.or(known.better),
+        kind: column.dimension.or(known.kind),
+        ..known
+    })
+}
