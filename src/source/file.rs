@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use flate2::read::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 
-use super::walk::{Entry, unreadable};
 use super::tools::{self, Sheet};
+use super::walk::{Entry, unreadable};
 use super::{Document, Limits, Node, Object, is_listed, json, name_of, privacy, table, text};
 use crate::diagnostic::{Diagnostic, Place};
 

@@ -32,7 +32,11 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> String {
 
 fn without_colours(text: &str) -> String {
     let mut pieces = text.split("\x1b[");
-    let after_code = |piece: &'_ str| piece.find(|c: char| !matches!(c, '0'..='9' | ';' | '?')).map_or(piece.len(), |at| piece.ceil_char_boundary(at + 1));
+    let after_code = |piece: &'_ str| {
+        piece
+            .find(|c: char| !matches!(c, '0'..='9' | ';' | '?'))
+            .map_or(piece.len(), |at| piece.ceil_char_boundary(at + 1))
+    };
     let first = pieces.next().unwrap_or_default();
     [first].into_iter().chain(pieces.map(|piece| &piece[after_code(piece)..])).collect()
 }

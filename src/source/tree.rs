@@ -76,7 +76,9 @@ impl Document {
                 let record = places.get(item()?)?;
                 let is_pointer = record.rsplit_once('#').is_some_and(|(_, spot)| !spot.starts_with('L'));
                 Some(match steps.next().and_then(|key| self.pointers.get(&*unescaped(key))) {
-                    Some(place) if place.ends_with('#') || place.contains("#/") || place.contains("#L") => place.clone(),
+                    Some(place) if place.ends_with('#') || place.contains("#/") || place.contains("#L") => {
+                        place.clone()
+                    }
                     Some(own) if is_pointer => format!("{record}/{own}"),
                     _ => record.clone(),
                 })

@@ -185,7 +185,9 @@ fn holds_prose(node: &Node) -> bool {
 fn remove_prose(kind: Kind, node: &mut Node) -> bool {
     *node = match &*node {
         Node::Text(text) if cell::read(text) != Cell::Text => return false,
-        Node::Text(text) if kind == Kind::Prompt => Node::Text(format!("text #{:.6}", file::digest(text.as_bytes())).into()),
+        Node::Text(text) if kind == Kind::Prompt => {
+            Node::Text(format!("text #{:.6}", file::digest(text.as_bytes())).into())
+        }
         Node::Text(_) => Node::Null,
         Node::Array(items) if items.iter().any(|item| matches!(item, Node::Text(_) | Node::Array(_))) => Node::Null,
         _ => return false,

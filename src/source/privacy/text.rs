@@ -14,7 +14,8 @@ const LONGEST_SECRET: usize = 8192;
 
 /// The start of `name=value`, `"name": "value"` or `--name value`, for each name that could be a secret's.
 static ASSIGNMENT: Pattern = Pattern::new(|| {
-    let name = r"[a-z0-9_.-]*(?:key|token|secret|passw(?:or)?d|passphrase|authorization|credential|cookie|sig|signature)s?";
+    let name =
+        r"[a-z0-9_.-]*(?:key|token|secret|passw(?:or)?d|passphrase|authorization|credential|cookie|sig|signature)s?";
     compile(&format!(r#"(?i-u)(?<lead>[?&]?)(?<name>{name})(?<link>\\?["']? *[=:] *|["'], *| +)"#))
 });
 static VALUE: Pattern =
@@ -30,7 +31,9 @@ static HOME: Pattern = Pattern::new(|| {
     let user = r#"[^/\\ \t\r\n"',;:]+"#;
     let unix = format!(r"(?:/[A-Za-z0-9_.-]+)*?/(?:home[s0-9]?|Users)/{user}|/root(?-u:\b)");
     let windows = format!(r#"[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[^/\\\r\n"',;:]+(?<slash>[\\/])|{user})"#);
-    compile(&format!(r"(?<before>^|[^A-Za-z0-9_/.~]|file://|(?:^| )-[A-Za-z])(?:{windows}|{unix})|__home__[A-Za-z0-9.-]+"))
+    compile(&format!(
+        r"(?<before>^|[^A-Za-z0-9_/.~]|file://|(?:^| )-[A-Za-z])(?:{windows}|{unix})|__home__[A-Za-z0-9.-]+"
+    ))
 });
 
 type Pattern = LazyLock<Option<Regex>>;
@@ -51,10 +54,13 @@ pub fn scrub(text: &str) -> Cow<'_, str> {
 pub fn without_secrets(text: &str) -> Cow<'_, str> {
     // Most texts are names, ids and timestamps. They are spared the patterns, which may then never be compiled.
     let mut text = Cow::Borrowed(text);
-    if text.contains([' ', '=', ':']) && mentions(&text, &["key", "token", "secret", "pass", "auth", "cred", "cookie", "sig"]) {
+    if text.contains([' ', '=', ':'])
+        && mentions(&text, &["key", "token", "secret", "pass", "auth", "cred", "cookie", "sig"])
+    {
         text = masked_assignments(&text).map_or(text, Cow::Owned);
     }
-    let starts = ["://", "earer", "sk-", "hf_", "gsk_", "gh", "github_", "glpat", "nvapi", "xox", "AIza", "AKIA", "eyJ"];
+    let starts =
+        ["://", "earer", "sk-", "hf_", "gsk_", "gh", "github_", "glpat", "nvapi", "xox", "AIza", "AKIA", "eyJ"];
     if text.len() > 12 && starts.iter().any(|start| text.contains(start)) {
         let kept = |found: &Captures| ["url", "bearer", "before"].map(|name| part(found, name).to_owned()).concat();
         text = replace(text, &CREDENTIAL, |found| format!("{}{MASK}{}", kept(found), part(found, "at")));

@@ -50,9 +50,8 @@ pub fn read(layout: &Layout, at: usize) -> (Header, usize) {
     }
     // R leaves the column of row names out of the header.
     let data = || layout.rows.iter().skip(at + taken).take(8).filter(|row| !row.is_comment);
-    let is_named_row = |row: &Row| {
-        row.width as usize == joined.len() + 1 && layout.splitter.text[row.start..].starts_with('"')
-    };
+    let is_named_row =
+        |row: &Row| row.width as usize == joined.len() + 1 && layout.splitter.text[row.start..].starts_with('"');
     if layout.splitter.text[row.start..].starts_with('"') && data().count() > 0 && data().all(is_named_row) {
         joined.insert(0, String::new());
     }

@@ -14,8 +14,8 @@ use super::{Document, Key, Limits, Node, Origin, distinct_keys, spot};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Note, Rule};
 use layout::{Layout, Segment};
-pub use records::scalar;
 use records::Table;
+pub use records::scalar;
 use remarks::Remark;
 use split::Splitter;
 
@@ -60,7 +60,9 @@ fn document(layout: &Layout) -> Result<Document, Diagnostic> {
     }
     let rows: usize = layout.segments.iter().map(|segment| segment.rows.len()).sum();
     if let Some(first) = document.gaps.first().filter(|_| document.gaps.len() * 2 > rows) {
-        return Err(first.clone().remedy("put quotes around each cell that holds the delimiter, and name every column"));
+        return Err(first
+            .clone()
+            .remedy("put quotes around each cell that holds the delimiter, and name every column"));
     }
     layout.remarks.iter().for_each(|remark| aside.keep(remark));
     aside.hand_to(&mut document);
@@ -115,7 +117,8 @@ impl<'a> Aside<'a> {
     /// A setting or title that changes from one segment to the next becomes a column. The rest is kept aside.
     fn settings_of(&mut self, segments: &[&'a Segment], name: Option<&str>) -> (Vec<Key>, Vec<Vec<Node>>) {
         let stated: Vec<IndexMap<&str, &str>> = segments.iter().map(|segment| stated(segment)).collect();
-        let varies = |(key, value): &(&&str, &&str)| stated.iter().any(|own| own.get(*key).is_some_and(|own| own != *value));
+        let varies =
+            |(key, value): &(&&str, &&str)| stated.iter().any(|own| own.get(*key).is_some_and(|own| own != *value));
         let mut current: IndexMap<&str, &str> =
             stated[0].iter().filter(varies).take(MOST_TABLES).map(|(key, value)| (*key, *value)).collect();
         let mut values = Vec::new();

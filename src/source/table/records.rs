@@ -118,7 +118,8 @@ impl<'a> Table<'a> {
         let readers = self.keys.iter().zip(&evidence).map(&mut reader).collect::<Result<_, _>>()?;
         if let Some((cell, line)) = assumed {
             let read = cell.replace(',', "");
-            let message = format!("Nothing shows which mark is the decimal one. “{cell}” on line {line} is read as {read}.");
+            let message =
+                format!("Nothing shows which mark is the decimal one. “{cell}” on line {line} is read as {read}.");
             document.notes.push(Note::new(Rule::Reading, message, 1, Vec::new()));
         }
         Ok(readers)

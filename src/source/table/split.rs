@@ -99,7 +99,8 @@ impl<'a> Splitter<'a> {
 
     fn cell_end(&self, at: usize) -> usize {
         let rest = &self.text.as_bytes()[at..];
-        let ends = |byte: &u8| *byte == self.delimiter || *byte == b'\n' || (*byte == b'\t' && self.delimiter == SPACES);
+        let ends =
+            |byte: &u8| *byte == self.delimiter || *byte == b'\n' || (*byte == b'\t' && self.delimiter == SPACES);
         at + rest.iter().position(ends).unwrap_or(rest.len())
     }
 

@@ -59,9 +59,11 @@ fn take_summary(records: &mut Records, document: &mut Document) -> Option<()> {
     }
     let numbers = || last.values.iter().enumerate().filter_map(|(at, cell)| Some((at, cell.as_number()?)));
     let summarised = numbers().filter(|(at, number)| is_summary_of(*number, column(above, *at))).count();
-    let lacks_setting = last.values.iter().enumerate().any(|(at, cell)| {
-        *cell == Node::Null && column(above, at).all(|cell| *cell != Node::Null)
-    });
+    let lacks_setting = last
+        .values
+        .iter()
+        .enumerate()
+        .any(|(at, cell)| *cell == Node::Null && column(above, at).all(|cell| *cell != Node::Null));
     // In a table of the phases of one measurement, the total is a result.
     let is_summary = summarised == numbers().count() && summarised + usize::from(lacks_setting) > 1;
     if !is_among_numbers && !is_summary {

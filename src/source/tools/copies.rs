@@ -69,7 +69,8 @@ fn credit(sheets: &mut [Sheet], original: usize, copy: usize, count: usize) {
     let source: Source = sheets[copy].document.source.clone();
     let is_whole = sheets[copy].records.is_empty();
     let document = &mut sheets[original].document;
-    let place = if original == copy { "twice in".to_owned() } else { format!("both in {} and in", document.source.path) };
+    let place =
+        if original == copy { "twice in".to_owned() } else { format!("both in {} and in", document.source.path) };
     let message = format!("A run that is stored {place} {} counts once.", source.path);
     document.notes.push(Note::new(Rule::Reading, message, count, vec![source.path.clone()]));
     document.companions.extend(is_whole.then_some(source));
@@ -90,10 +91,13 @@ impl Originals {
     fn find(&self, sheets: &[Sheet], at: usize, (identity, likeness): (u64, Option<u64>)) -> Option<Position> {
         let sheet = &sheets[at];
         let folder = folder_of(&sheet.document.source.path);
-        let same = self.by_identity.get(&hash((identity, folder))).filter(|(own, _)| *own != at || has_distinct_runs(sheet));
+        let same =
+            self.by_identity.get(&hash((identity, folder))).filter(|(own, _)| *own != at || has_distinct_runs(sheet));
         // People keep logs of requests in a folder beside their summaries.
         let reach = if sheet.form == Form::Requests { folder_of(folder) } else { folder };
-        let alike = |folder| self.by_likeness.get(&hash((likeness?, folder))).filter(|(own, _)| sheets[*own].form != sheet.form);
+        let alike = |folder| {
+            self.by_likeness.get(&hash((likeness?, folder))).filter(|(own, _)| sheets[*own].form != sheet.form)
+        };
         same.or_else(|| alike(folder)).or_else(|| alike(reach)).copied()
     }
 }

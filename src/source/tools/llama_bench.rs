@@ -37,8 +37,16 @@ const SHORT_NAMES: &[(&str, &str)] = &[
     ("embd", "embeddings"),
     ("ncmoe", "n_cpu_moe"),
 ];
-const SWITCHES: &[&str] =
-    &["flash_attn", "use_mmap", "use_direct_io", "no_kv_offload", "no_op_offload", "no_host", "embeddings", "cpu_strict"];
+const SWITCHES: &[&str] = &[
+    "flash_attn",
+    "use_mmap",
+    "use_direct_io",
+    "no_kv_offload",
+    "no_op_offload",
+    "no_host",
+    "embeddings",
+    "cpu_strict",
+];
 const PROVENANCE: &[&str] = &["build_number", "model_size", "model_n_params", "test_time"];
 const MEASURED: &[&str] = &["avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "samples_ns", "samples_ts"];
 
@@ -132,7 +140,9 @@ fn test_of(table: &Table, row: &[&str]) -> Option<Node> {
     };
     number("pp").or(number("tg")).filter(|_| row.len() == table.header.len())?;
     let mut test = vec![("avg_ts", value.into()), ("stddev_ts", spread.into())];
-    test.extend([("n_prompt", "pp"), ("n_gen", "tg"), ("n_depth", "@ d")].map(|(key, mark)| (key, number(mark).into())));
+    test.extend(
+        [("n_prompt", "pp"), ("n_gen", "tg"), ("n_depth", "@ d")].map(|(key, mark)| (key, number(mark).into())),
+    );
     for (name, cell) in table.header.iter().zip(row).filter(|(name, _)| !matches!(**name, "test" | "t/s")) {
         let key = SHORT_NAMES.iter().find(|(short, _)| short == name).map_or(*name, |(_, key)| key);
         test.push((key, table::scalar(cell).unwrap_or_else(|| (*cell).into())));

@@ -74,7 +74,8 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
     for table in &tables {
         section = table.heading().or(section).filter(|_| tables.len() > 1);
         for (line, row) in &table.rows {
-            let Some(test) = table.cell(row, "test").and_then(Test::parse).filter(|_| row.len() == table.header.len()) else {
+            let Some(test) = table.cell(row, "test").and_then(Test::parse).filter(|_| row.len() == table.header.len())
+            else {
                 let cause = "a row is cut off, or names no test of llama-benchy";
                 sheet.document.gaps.push(Diagnostic::new(cause).at(spot(*line, 1)));
                 continue;
@@ -93,14 +94,17 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
 
 fn records(rows: &[Row]) -> Vec<Record> {
     let is_pair = |a: &Row, b: &Row| {
-        a.test.is_prompt && !b.test.is_prompt && (a.test.setup, a.model, a.section) == (b.test.setup, b.model, b.section)
+        a.test.is_prompt
+            && !b.test.is_prompt
+            && (a.test.setup, a.model, a.section) == (b.test.setup, b.model, b.section)
     };
     let benchmarks: Vec<&[Row]> = rows.chunk_by(is_pair).collect();
     let record = |(at, rows): (usize, &&[Row])| {
         let (is_context, depth, concurrency) = rows[0].test.setup;
         // The label of a context phase has no lengths. They are those of the test that follows it.
         let sized = if is_context { benchmarks.get(at + 1).unwrap_or(rows) } else { rows };
-        let length = |is_prompt| sized.iter().find(|row| row.test.is_prompt == is_prompt).and_then(|row| row.test.length);
+        let length =
+            |is_prompt| sized.iter().find(|row| row.test.is_prompt == is_prompt).and_then(|row| row.test.length);
         let mut record = Record { table: Some("benchmarks".to_owned()), ..Record::new(rows[0].place.clone()) };
         record.setting("model", rows[0].model);
         record.setting("section", rows[0].section);
@@ -119,6 +123,8 @@ fn add_cells(record: &mut Record, row: &Row) {
     for ((key, ..), cell) in COLUMNS.iter().zip(&row.cells) {
         let Some((own, mean, std)) = cell else { continue };
         let key = key.replace('*', if row.test.is_prompt { "pp" } else { "tg" });
-        record.add(Kind::Unknown, &key, Node::object([("mean", (*mean).into()), ("std", (*std).into())])).own(&escaped(own));
+        record
+            .add(Kind::Unknown, &key, Node::object([("mean", (*mean).into()), ("std", (*std).into())]))
+            .own(&escaped(own));
     }
 }

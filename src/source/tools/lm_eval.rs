@@ -18,7 +18,8 @@ static LM_EVAL: Tool = Tool {
 };
 
 /// The arguments of the loader that can change a score. The others may be credentials.
-const MODEL_ARGUMENTS: &[&str] = &["revision", "peft", "delta", "dtype", "quantization", "load_in_4bit", "load_in_8bit"];
+const MODEL_ARGUMENTS: &[&str] =
+    &["revision", "peft", "delta", "dtype", "quantization", "load_in_4bit", "load_in_8bit"];
 const CONTEXT: &[(&str, &str)] = &[
     ("loader", "config/model"),
     ("lm_eval_version", "lm_eval_version"),
@@ -43,7 +44,11 @@ pub fn read(document: &Document) -> Option<Sheet> {
             // A group's score is made of its subtasks', so one table of both would count them twice.
             let table = if subtasks.contains(&**task) { "subtasks" } else { "tasks" };
             let record = Record { table: Some(table.to_owned()), ..settings(report.node, task, place) };
-            sheet.records.extend(scored(&record, scores, report.node.at("higher_is_better").and_then(|all| all.get(task))));
+            sheet.records.extend(scored(
+                &record,
+                scores,
+                report.node.at("higher_is_better").and_then(|all| all.get(task)),
+            ));
         }
         sheet.context_from(report.node, CONTEXT);
         sheet.document.gather_path = beside_other_models(&document.source.path, report.node);
@@ -62,7 +67,9 @@ fn beside_other_models(path: &str, report: &Node) -> Option<String> {
 fn settings(report: &Node, task: &str, place: String) -> Record {
     let of_task = |key: &str| report.get(key)?.get(task);
     let argument = |name: &str| match report.at("config/model_args")? {
-        Node::Text(text) => text.split(',').find_map(|pair| Some(pair.trim().strip_prefix(name)?.strip_prefix('=')?.into())),
+        Node::Text(text) => {
+            text.split(',').find_map(|pair| Some(pair.trim().strip_prefix(name)?.strip_prefix('=')?.into()))
+        }
         arguments => arguments.at(name).filter(|value| value.is_scalar()).cloned(),
     };
     let mut record = Record::new(place);

@@ -41,7 +41,12 @@ pub fn tables<'a>(text: &'a str, names: &[&str]) -> Vec<Table<'a>> {
             if let Some(last) = tables.last_mut() {
                 last.below.clone_from(&between);
             }
-            tables.push(Table { header: cells, rows: Vec::new(), above: std::mem::take(&mut between), below: Vec::new() });
+            tables.push(Table {
+                header: cells,
+                rows: Vec::new(),
+                above: std::mem::take(&mut between),
+                below: Vec::new(),
+            });
             is_open = true;
         } else if lines.peek().is_some_and(|(_, next)| is_rule(next)) {
             is_open = false;

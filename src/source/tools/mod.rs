@@ -116,7 +116,9 @@ fn set_companions_aside(sheets: &mut Vec<Sheet>, found: &mut Found) {
     let mut aside: FxHashMap<&str, Vec<(String, String)>> = FxHashMap::default();
     let mut stays = |path: &str| {
         let owner = owners.get(folder_of(path)).filter(|(_, owner)| owner != path);
-        let Some((owner, reason)) = owner.and_then(|(tool, owner)| Some((owner, reason(tool, path)?))) else { return true };
+        let Some((owner, reason)) = owner.and_then(|(tool, owner)| Some((owner, reason(tool, path)?))) else {
+            return true;
+        };
         aside.entry(owner).or_default().push((path.to_owned(), reason.to_owned()));
         false
     };

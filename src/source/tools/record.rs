@@ -126,7 +126,8 @@ impl Record {
     }
 
     pub fn add(&mut self, kind: Kind, key: &str, value: impl Into<Node>) -> &mut Field {
-        let column = Column { key: key.to_owned(), kind, own: String::new(), unit: None, better: None, dimension: None };
+        let column =
+            Column { key: key.to_owned(), kind, own: String::new(), unit: None, better: None, dimension: None };
         self.fields.push_mut(Field { column, value: value.into() })
     }
 

@@ -31,7 +31,8 @@ pub fn gather(documents: &mut Vec<Document>) -> Vec<Sheet> {
         .collect();
     let saved: Vec<Saved> = documents.iter().filter_map(|document| saved(document, &by_path)).collect();
     let folders: FxHashSet<String> = saved.iter().map(|saved| saved.folder().to_owned()).collect();
-    let sheets = grouped(saved, |saved| saved.root).into_iter().filter_map(|(root, saved)| sheet(root, saved)).collect();
+    let sheets =
+        grouped(saved, |saved| saved.root).into_iter().filter_map(|(root, saved)| sheet(root, saved)).collect();
     documents.retain(|document| {
         let path = &document.source.path;
         !(FILES.contains(&name_of(path)) && folders.contains(folder_of(folder_of(path))))
@@ -87,7 +88,8 @@ impl Saved<'_> {
         };
         let sample = self.sample.map_or(&Node::Null, |sample| &sample.root);
         let numbers = |paths| sample.at_any(paths).map(Node::numbers).unwrap_or_default();
-        let times: Vec<f64> = numbers(&["times", "1"]).iter().zip(numbers(&["iters", "0"])).map(|(all, count)| all / count).collect();
+        let times: Vec<f64> =
+            numbers(&["times", "1"]).iter().zip(numbers(&["iters", "0"])).map(|(all, count)| all / count).collect();
         for (key, amount) in self.benchmark.root.entries_at("throughput") {
             let (name, unit) = match &**key {
                 "Bytes" | "BytesDecimal" => ("data_rate", "B/s"),
@@ -111,10 +113,12 @@ fn sheet(root: &str, saved: Vec<Saved>) -> Option<Sheet> {
     let cases = kept.iter().map(|saved| saved.case(has_baselines)).collect();
     let mut sheet = Sheet::new(&CRITERION, records(cases, Groups::Compare));
     let files = kept.iter().flat_map(|saved| [Some(saved.estimates), Some(saved.benchmark), saved.sample]).flatten();
-    let mut sources = files.map(|file| crate::model::Source { format: CRITERION.format.to_owned(), ..file.source.clone() });
+    let mut sources =
+        files.map(|file| crate::model::Source { format: CRITERION.format.to_owned(), ..file.source.clone() });
     sheet.document.source = sources.next()?;
     sheet.document.companions = sources.collect();
-    let root = root.strip_suffix("target/criterion").map_or_else(|| root.to_owned(), |above| format!("{above}criterion"));
+    let root =
+        root.strip_suffix("target/criterion").map_or_else(|| root.to_owned(), |above| format!("{above}criterion"));
     sheet.document.gather_path = Some(format!("{}.json", if root.is_empty() { "criterion" } else { &root }));
     sheet.leave_out("base/, change/, tukey.json, raw.csv", "they repeat the latest run, or follow from it");
     Some(sheet)

@@ -13,8 +13,13 @@ use crate::source::tools::{Sheet, Tool};
 static GO: Tool = super::tool("go-bench");
 
 /// A unit, and the vocabulary's name for what it measures.
-const UNITS: &[(&str, &str)] =
-    &[("ns/op", "time"), ("sec/op", "time"), ("MB/s", "data_rate"), ("B/op", "allocated"), ("allocs/op", "allocations")];
+const UNITS: &[(&str, &str)] = &[
+    ("ns/op", "time"),
+    ("sec/op", "time"),
+    ("MB/s", "data_rate"),
+    ("B/op", "allocated"),
+    ("allocs/op", "allocations"),
+];
 /// The keys of `key: value` lines that are kept. A log can have any number.
 const MOST_SETTINGS: usize = 16;
 
@@ -44,7 +49,8 @@ pub fn read(text: &str, path: &str) -> Option<Sheet> {
     let mut sheet = Sheet::new(&GO, Vec::new());
     let stated = |settings: &Settings, pair| settings.contains(pair);
     let first = log.benchmarks.keys().next().map(|(settings, _)| settings.clone()).unwrap_or_default();
-    let constant: Settings = first.iter().filter(|pair| log.benchmarks.keys().all(|(own, _)| stated(own, *pair))).copied().collect();
+    let constant: Settings =
+        first.iter().filter(|pair| log.benchmarks.keys().all(|(own, _)| stated(own, *pair))).copied().collect();
     constant.iter().for_each(|(key, value)| sheet.context(key, *value));
     let names: FxHashSet<&str> = log.benchmarks.keys().map(|(_, name)| *name).collect();
     let measured = log.benchmarks.iter().filter(|(_, benchmark)| !benchmark.values.is_empty());
@@ -55,7 +61,10 @@ pub fn read(text: &str, path: &str) -> Option<Sheet> {
         let mut record = log.record(benchmark, path);
         let (name, count) = processors(name).filter(|_| has_suffixes).unwrap_or((name, 1.0));
         record.setting("procs", (!benchmark.values.is_empty()).then_some(count));
-        settings.iter().filter(|pair| !constant.contains(pair)).for_each(|(key, value)| _ = record.setting(key, *value));
+        settings
+            .iter()
+            .filter(|pair| !constant.contains(pair))
+            .for_each(|(key, value)| _ = record.setting(key, *value));
         Case::of_parts(parts(name.trim_start_matches("Benchmark").trim_start_matches('_')), '=', record)
     };
     sheet.records = records(log.benchmarks.iter().map(case).collect(), Groups::Collect);
@@ -71,9 +80,15 @@ impl<'a> Log<'a> {
                 self.add_result(number, rest);
             }
             ["---", "FAIL:", name, ..] if is_name(name) => self.benchmark(name, number).has_failed = true,
-            ["Unit", unit, ref facts @ ..] if facts.contains(&"better=higher") => _ = self.directions.insert(unit, Better::Higher),
-            ["Unit", unit, ref facts @ ..] if facts.contains(&"better=lower") => _ = self.directions.insert(unit, Better::Lower),
-            [key, _, ..] if is_setting(key) && line.starts_with(key) => self.set(key.trim_end_matches(':'), line[key.len()..].trim()),
+            ["Unit", unit, ref facts @ ..] if facts.contains(&"better=higher") => {
+                _ = self.directions.insert(unit, Better::Higher)
+            }
+            ["Unit", unit, ref facts @ ..] if facts.contains(&"better=lower") => {
+                _ = self.directions.insert(unit, Better::Lower)
+            }
+            [key, _, ..] if is_setting(key) && line.starts_with(key) => {
+                self.set(key.trim_end_matches(':'), line[key.len()..].trim())
+            }
             _ => self.add_result(number, &words),
         }
     }
@@ -99,7 +114,9 @@ impl<'a> Log<'a> {
     }
 
     fn benchmark(&mut self, name: &'a str, line: usize) -> &mut Benchmark<'a> {
-        self.benchmarks.entry((self.settings.clone(), name)).or_insert_with(|| Benchmark { line, ..Benchmark::default() })
+        self.benchmarks
+            .entry((self.settings.clone(), name))
+            .or_insert_with(|| Benchmark { line, ..Benchmark::default() })
     }
 
     fn record(&self, benchmark: &Benchmark, path: &str) -> Record {
@@ -121,7 +138,8 @@ fn is_name(word: &str) -> bool {
 }
 
 fn is_setting(word: &str) -> bool {
-    let is_plain = |key: &str| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
+    let is_plain =
+        |key: &str| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
     word.starts_with(char::is_lowercase) && word.strip_suffix(':').is_some_and(|key| is_plain(key) && key != "panic")
 }
 

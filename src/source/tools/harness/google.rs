@@ -29,7 +29,8 @@ pub fn read(document: &Document) -> Option<Sheet> {
     reports.iter().flatten().for_each(|report| sheet.context_from(report.node, CONTEXT));
     let rows = reports.map(|reports| reports.iter().flat_map(|report| report.children("benchmarks")).collect());
     let rows: Vec<Located> = rows.or_else(|| outputs(document, is_row))?;
-    let (fits, rows): (Vec<_>, Vec<_>) = rows.iter().partition(|row| matches!(identify(row.node).1, Some("BigO" | "RMS")));
+    let (fits, rows): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| matches!(identify(row.node).1, Some("BigO" | "RMS")));
     if !fits.is_empty() {
         sheet.leave_out("BigO, RMS", "they are a fit to the other rows");
     }
@@ -64,7 +65,12 @@ fn record(rows: &[&Located], place: String) -> Record {
     let runs: Vec<&Node> = all().filter(|row| identify(row).1.is_none() && failure(row).is_none()).collect();
     let aggregate = |name: &str| all().rev().find(|row| identify(row).1 == Some(name));
     let is_measured = |(key, value): &(&_, &Node)| value.as_number().is_some() && !is_listed(BOOKKEEPING, key);
-    let keys: IndexSet<&str> = all().flat_map(Node::entries).map(|(key, value)| (&**key, value)).filter(is_measured).map(|own| own.0).collect();
+    let keys: IndexSet<&str> = all()
+        .flat_map(Node::entries)
+        .map(|(key, value)| (&**key, value))
+        .filter(is_measured)
+        .map(|own| own.0)
+        .collect();
     for key in keys {
         let (name, unit) = match key {
             "real_time" | "cpu_time" => (key, rows[0].node.text("time_unit").unwrap_or("ns")),

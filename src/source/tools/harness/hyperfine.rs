@@ -74,7 +74,8 @@ fn add_times(record: &mut Record, result: &Node) {
     let failed = times.len() - good.len();
     if failed > 0 && good.is_empty() {
         let code = codes.first().filter(|code| code.is_finite());
-        return record.fail(&code.map_or_else(|| "killed by a signal".to_owned(), |code| format!("exit status {code}")));
+        return record
+            .fail(&code.map_or_else(|| "killed by a signal".to_owned(), |code| format!("exit status {code}")));
     }
     // What the file stores includes the runs that failed.
     let stored = |key| result.number(key).filter(|_| failed == 0);

@@ -27,7 +27,8 @@ pub fn read(document: &Document) -> Option<Sheet> {
     let is_qualified = classes.values().any(|same| same.iter().any(|class| *class != same[0]));
     let cases = results.iter().zip(names()).map(|(result, name)| {
         let (class, method) = split(name);
-        let parameters = result.node.entries_at("params").map(|(key, value)| (key.to_string(), level(&value.spelled())));
+        let parameters =
+            result.node.entries_at("params").map(|(key, value)| (key.to_string(), level(&value.spelled())));
         Case {
             group: if is_qualified { class } else { split(class).1 }.to_owned(),
             name: method.to_owned(),
@@ -55,10 +56,15 @@ fn record(result: &Node, place: String) -> Record {
     let primary = result.get("primaryMetric").unwrap_or(&Node::Null);
     match result.text("mode") {
         Some("sample") => add_sampled(&mut record, primary),
-        mode => _ = add_score(&mut record, if mode == Some("thrpt") { "throughput" } else { "time" }, primary).own("primaryMetric/score"),
+        mode => {
+            _ = add_score(&mut record, if mode == Some("thrpt") { "throughput" } else { "time" }, primary)
+                .own("primaryMetric/score")
+        }
     }
     // In sample mode the percentiles are also listed here, as `p0.99`.
-    for (key, metric) in result.entries_at("secondaryMetrics").filter(|(key, _)| !key.contains("p0.") && !key.ends_with("p1.00")) {
+    for (key, metric) in
+        result.entries_at("secondaryMetrics").filter(|(key, _)| !key.contains("p0.") && !key.ends_with("p1.00"))
+    {
         let name = match key.trim_start_matches('·') {
             "gc.alloc.rate.norm" => "allocated".to_owned(),
             name => super::parameter_key(name),
@@ -77,7 +83,8 @@ fn add_score<'a>(record: &'a mut Record, name: &str, metric: &Node) -> &'a mut F
     let score = metric.number("score");
     let iterations: Vec<f64> = metric.items("rawData").iter().flat_map(Node::numbers).collect();
     // Some scores are the total or the maximum of the iterations.
-    let is_mean = stats::mean(&iterations).zip(score).is_some_and(|(mean, score)| (mean - score).abs() <= 1e-6 * score.abs());
+    let is_mean =
+        stats::mean(&iterations).zip(score).is_some_and(|(mean, score)| (mean - score).abs() <= 1e-6 * score.abs());
     record.runs(name, if is_mean { iterations } else { Vec::new() }, &[("mean", score)]).unit(&unit(metric))
 }
 

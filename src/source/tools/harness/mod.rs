@@ -109,7 +109,10 @@ fn records(mut cases: Vec<Case>, groups: Groups) -> Vec<Record> {
     records
 }
 
-fn grouped<T, K: std::hash::Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> IndexMap<K, Vec<T>> {
+fn grouped<T, K: std::hash::Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>> {
     let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
     groups

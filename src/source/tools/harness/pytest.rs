@@ -31,7 +31,8 @@ const CONTEXT: &[(&str, &str)] = &[
 ];
 
 pub fn read(document: &Document) -> Option<Sheet> {
-    let reports = outputs(document, |report| report.has(&["machine_info"]) && report.at("benchmarks/0/stats").is_some())?;
+    let reports =
+        outputs(document, |report| report.has(&["machine_info"]) && report.at("benchmarks/0/stats").is_some())?;
     let benchmarks = reports.iter().flat_map(|report| report.children("benchmarks"));
     let mut cases: Vec<Case> = benchmarks.map(|own| case(own.node, document.place(&own.pointer))).collect();
     let benchmarks = reports.iter().flat_map(|report| report.node.items("benchmarks"));
@@ -64,7 +65,8 @@ fn case(benchmark: &Node, place: String) -> Case {
         ..Case::default()
     };
     // An object or a long value has no usable text, and then the id in brackets names the case.
-    let is_plain = |value: &Node| value.is_scalar() && value.as_text().is_none_or(|own| own.len() < 48 && !own.contains('<'));
+    let is_plain =
+        |value: &Node| value.is_scalar() && value.as_text().is_none_or(|own| own.len() < 48 && !own.contains('<'));
     let parameters = || benchmark.entries_at("params");
     if parameters().count() > 0 && parameters().all(|(_, value)| is_plain(value)) {
         let value = |value: &Node| if *value == Node::Null { "None".into() } else { value.clone() };
@@ -80,7 +82,9 @@ fn record(benchmark: &Node, place: String) -> Record {
     let (rounds, data) = (benchmark.number("stats/rounds"), benchmark.numbers_at("stats/data"));
     let is_whole = rounds == Some(data.len() as f64) && data.iter().all(|time| time.is_finite());
     let values = if is_whole && rounds <= Some(MOST_ROUNDS) { data } else { Vec::new() };
-    let stored = |(name, key)| (name, benchmark.number(&format!("stats/{key}")).filter(|_| name != "std" || rounds != Some(1.0)));
+    let stored = |(name, key)| {
+        (name, benchmark.number(&format!("stats/{key}")).filter(|_| name != "std" || rounds != Some(1.0)))
+    };
     record.runs("time", values, &STATISTICS.map(stored)).own("stats/mean").unit("s");
     record.metric_at("ops", benchmark, "stats/ops");
     for (key, value) in benchmark.entries_at("extra_info").filter(|(_, value)| value.is_scalar()) {

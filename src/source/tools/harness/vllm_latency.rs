@@ -19,11 +19,13 @@ pub fn read(document: &Document) -> Option<Sheet> {
 fn record(run: &Node, place: String) -> Record {
     let mut record = Record::new(place);
     let name = |rank: &str| if rank == "50" { "median".to_owned() } else { format!("p{rank}") };
-    let percentiles: Vec<_> = run.entries_at("percentiles").map(|(rank, value)| (name(rank), value.numeric())).collect();
+    let percentiles: Vec<_> =
+        run.entries_at("percentiles").map(|(rank, value)| (name(rank), value.numeric())).collect();
     let percentiles = percentiles.iter().map(|(name, value)| (name.as_str(), *value));
     let stored: Vec<_> = [("mean", run.number("avg_latency"))].into_iter().chain(percentiles).collect();
     record.runs("latency", run.numbers_at("latencies"), &stored).own("avg_latency");
-    for (key, value) in run.entries().filter(|(key, _)| !matches!(&***key, "avg_latency" | "latencies" | "percentiles")) {
+    for (key, value) in run.entries().filter(|(key, _)| !matches!(&***key, "avg_latency" | "latencies" | "percentiles"))
+    {
         record.add(Kind::Unknown, key, value);
     }
     record

@@ -57,11 +57,21 @@ const SETTINGS: &[(&str, &[&str])] = &[
     ("model", &["endpoint/model_names/0", "model_names/0", "model/0", "model", "models/items/0/name", "models/0"]),
     (
         "input_len",
-        &["input/prompt/input_tokens/mean", "input/synthetic_tokens/mean", "synthetic_input_tokens_mean", "datasets/0/prompts/isl/mean"],
+        &[
+            "input/prompt/input_tokens/mean",
+            "input/synthetic_tokens/mean",
+            "synthetic_input_tokens_mean",
+            "datasets/0/prompts/isl/mean",
+        ],
     ),
     (
         "output_len",
-        &["input/prompt/output_tokens/mean", "input/output_tokens/mean", "output_tokens_mean", "datasets/0/prompts/osl/mean"],
+        &[
+            "input/prompt/output_tokens/mean",
+            "input/output_tokens/mean",
+            "output_tokens_mean",
+            "datasets/0/prompts/osl/mean",
+        ],
     ),
 ];
 
@@ -95,7 +105,8 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
     for row in rows.iter().filter(|row| row.node.entries().next().is_some_and(|(key, _)| &**key == "Metric")) {
         let label = row.node.text("Metric")?;
         let (name, unit) = label.split_once(" (").unwrap_or((label, ""));
-        let statistics = row.node.entries().map(|(key, value)| (if &**key == "Value" { "avg" } else { key }, value.clone()));
+        let statistics =
+            row.node.entries().map(|(key, value)| (if &**key == "Value" { "avg" } else { key }, value.clone()));
         let metric = Node::object(statistics.chain([("unit", unit.trim_end_matches(')').into())]));
         metrics.push((name.to_lowercase().replace(' ', "_"), metric));
     }

@@ -46,7 +46,8 @@ pub fn read(document: &Document) -> Option<Sheet> {
 }
 
 pub fn read_csv(document: &Document) -> Option<Sheet> {
-    let is_row = |row: &Node| row.has(&["Run Info Run ID", "Benchmark Strategy"]) || row.has(&["Run Id", "Name", "Args"]);
+    let is_row =
+        |row: &Node| row.has(&["Run Info Run ID", "Benchmark Strategy"]) || row.has(&["Run Id", "Name", "Args"]);
     let rows = outputs(document, is_row)?;
     let benchmarks: Vec<Node> = rows.iter().map(|row| benchmark_of(row.node)).collect();
     let placed = benchmarks.iter().zip(&rows).map(|(benchmark, row)| (benchmark, document.place(&row.pointer)));
@@ -63,7 +64,8 @@ fn add_benchmarks(sheet: &mut Sheet, benchmarks: Vec<(&Node, String)>, report: &
     let paced = benchmarks.iter().filter(|(benchmark, _)| strategy(benchmark).at("rate").is_some()).count();
     let is_sweep = paced > 0 && paced < benchmarks.len();
     if is_sweep {
-        let message = "The synchronous and throughput stages of a sweep set no rate, and stand at the rate they reached.";
+        let message =
+            "The synchronous and throughput stages of a sweep set no rate, and stand at the rate they reached.";
         sheet.note(Rule::Reading, message.to_owned());
     }
     for (benchmark, place) in benchmarks {
@@ -82,7 +84,11 @@ fn add_load(record: &mut Record, benchmark: &Node, is_sweep: bool) {
     record.setting("tool", "GuideLLM");
     if is_sweep {
         record.provenance("strategy", kind);
-        return set_load(record, None, rate.or_else(|| benchmark.number("metrics/requests_per_second/successful/mean")));
+        return set_load(
+            record,
+            None,
+            rate.or_else(|| benchmark.number("metrics/requests_per_second/successful/mean")),
+        );
     }
     record.setting("strategy", kind);
     let streams = if kind == Some("synchronous") { Some(1.0) } else { strategy.number("streams") };
@@ -96,7 +102,8 @@ fn add_workload(record: &mut Record, benchmark: &Node, report: &Node) {
     let data = report.at_any(&["args/data/0", "args/data"]).filter(|data| data.is_scalar());
     let data = data.or_else(|| benchmark.at_any(&["config/requests/data", "request_loader/data"]));
     let data = data.map(Node::spelled).unwrap_or_default();
-    let words: Vec<&str> = data.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|own| !own.is_empty()).collect();
+    let words: Vec<&str> =
+        data.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|own| !own.is_empty()).collect();
     let stated = |name: &str| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<f64>().ok();
     record.setting("input_len", stated("prompt_tokens"));
     record.setting("output_len", stated("output_tokens"));
@@ -133,7 +140,8 @@ fn benchmark_of(row: &Node) -> Node {
     let planned = Node::object([("type_", cell(&["Benchmark Strategy"]).into()), planned("rate"), planned("streams")]);
     let strategy = profile.items("completed_strategies").get(index).cloned().unwrap_or(planned);
     let config = [("backend", parsed(&["Run Info Backend"])), ("requests", parsed(&["Run Info Requests"]))];
-    let config = row.has(&["Benchmark Strategy"]).then(|| Node::object(config.into_iter().chain([("strategy", strategy)])));
+    let config =
+        row.has(&["Benchmark Strategy"]).then(|| Node::object(config.into_iter().chain([("strategy", strategy)])));
     let count = |key, own: &str| (key, cell(&[&format!("Request Counts {own}"), &format!("{own} Requests")]).into());
     let totals = [count("successful", "Successful"), count("errored", "Errored"), count("incomplete", "Incomplete")];
     let names = LATENCIES.iter().map(|(names, _)| names).chain(MEANS);
@@ -152,10 +160,13 @@ fn statistics(row: &Node, (key, columns, _): &Names) -> Node {
     let early = format!("successful {} ", key.replace('_', " "));
     let columns = format!("{} ", columns.to_lowercase());
     let cell = |statistic: &str| {
-        let is_it = |name: &str| [&early, &columns].iter().any(|own| name.strip_prefix(*own).is_some_and(|own| own.starts_with(statistic)));
+        let is_it = |name: &str| {
+            [&early, &columns].iter().any(|own| name.strip_prefix(*own).is_some_and(|own| own.starts_with(statistic)))
+        };
         row.entries().find(|(name, _)| is_it(&name.to_lowercase())).map(|(_, value)| value)
     };
-    let listed = cell("percentiles").or_else(|| cell("[min")).map(Node::numbers).filter(|own| own.len() == PERCENTILES.len());
+    let listed =
+        cell("percentiles").or_else(|| cell("[min")).map(Node::numbers).filter(|own| own.len() == PERCENTILES.len());
     let listed = PERCENTILES.into_iter().zip(listed.into_iter().flatten().map(Node::Number));
     Node::object(["mean", "median", "std"].map(|name| (name, cell(name).into())).into_iter().chain(listed))
 }

@@ -32,7 +32,8 @@ const SETTINGS: &[(&str, &str)] = &[
 ];
 
 pub fn read(document: &Document) -> Option<Sheet> {
-    let summaries = outputs(document, |summary| summary.has(&["num_concurrent_requests", "results_num_requests_started"]))?;
+    let summaries =
+        outputs(document, |summary| summary.has(&["num_concurrent_requests", "results_num_requests_started"]))?;
     let mut sheet = Sheet::new(&LLMPERF, Vec::new());
     for summary in summaries {
         let mut record = Record::new(document.place(&summary.pointer));
@@ -69,7 +70,8 @@ fn add_field(record: &mut Record, key: &str, value: &Node, sheet: &mut Sheet) {
 
 /// A failed request may have real times, so only its code tells.
 pub fn read_requests(document: &Document) -> Option<Sheet> {
-    let is_request = |request: &Node| request.has(&["error_code", "ttft_s", "end_to_end_latency_s", "number_output_tokens"]);
+    let is_request =
+        |request: &Node| request.has(&["error_code", "ttft_s", "end_to_end_latency_s", "number_output_tokens"]);
     let requests = outputs(document, is_request)?;
     let completed = || requests.iter().map(|request| request.node).filter(|request| request.at("error_code").is_none());
     let mut record = Record::new(document.place(""));

@@ -7,7 +7,13 @@ use crate::source::tools::record::Record;
 use crate::source::tools::{Sheet, Tool};
 use crate::source::{Node, cell, table};
 
-static MLPERF: Tool = Tool { family: "mlperf", ..super::tool("mlperf", &[("mlperf_log_*.json", "it is a log of the same run"), ("mlperf_log_detail*", "it is a log of the same run")]) };
+static MLPERF: Tool = Tool {
+    family: "mlperf",
+    ..super::tool(
+        "mlperf",
+        &[("mlperf_log_*.json", "it is a log of the same run"), ("mlperf_log_detail*", "it is a log of the same run")],
+    )
+};
 
 const RATES: &[(&str, &str)] = &[
     ("samples per second", "sample_throughput"),
@@ -47,7 +53,9 @@ fn record(lines: &[&str], place: String, sheet: &mut Sheet) -> Record {
     let (mut in_parameters, mut unmet) = (false, Vec::new());
     for line in lines {
         in_parameters |= line.trim() == "Test Parameters Used";
-        let Some((label, value)) = line.split_once(':').map(|(label, value)| (label.trim(), value.trim())) else { continue };
+        let Some((label, value)) = line.split_once(':').map(|(label, value)| (label.trim(), value.trim())) else {
+            continue;
+        };
         match (label, cell::plain_number(value)) {
             ("target_qps", rate) if record.field("scenario").is_some_and(|own| own.value == "Server".into()) => {
                 record.setting("request_rate", rate).own(label);
@@ -72,7 +80,8 @@ fn record(lines: &[&str], place: String, sheet: &mut Sheet) -> Record {
 
 fn add_measurement(record: &mut Record, label: &str, value: f64) {
     let lower = label.to_lowercase();
-    let named = |names: &[(&str, &'static str)], text: &str| names.iter().find(|(own, _)| *own == text).map(|own| own.1);
+    let named =
+        |names: &[(&str, &'static str)], text: &str| names.iter().find(|(own, _)| *own == text).map(|own| own.1);
     let latency = || {
         let (statistic, rest) = statistic_of(lower.strip_suffix(" (ns)")?)?;
         Some((named(LATENCIES, rest)?, statistic))
@@ -88,7 +97,9 @@ fn add_measurement(record: &mut Record, label: &str, value: f64) {
 fn statistic_of(label: &str) -> Option<(Statistic, &str)> {
     let (first, rest) = label.split_once(' ')?;
     match rest.strip_prefix("percentile ") {
-        Some(rest) => Some((Statistic::parse(&format!("p{}", cell::plain_number(first.trim_end_matches("th"))?))?, rest)),
+        Some(rest) => {
+            Some((Statistic::parse(&format!("p{}", cell::plain_number(first.trim_end_matches("th"))?))?, rest))
+        }
         None => Some((Statistic::parse(first)?, rest)),
     }
 }

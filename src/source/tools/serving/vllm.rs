@@ -33,8 +33,16 @@ const SETTINGS: &[(&str, &str)] = &[
     ("run_number", "run"),
 ];
 const OTHER_SETTINGS: &[&str] = &[
-    "num_prompts", "burstiness", "random_range_ratio", "best_of", "input_len", "output_len", "tp", "ep",
-    "ramp_up_start_rps", "ramp_up_end_rps",
+    "num_prompts",
+    "burstiness",
+    "random_range_ratio",
+    "best_of",
+    "input_len",
+    "output_len",
+    "tp",
+    "ep",
+    "ramp_up_start_rps",
+    "ramp_up_end_rps",
 ];
 const PROVENANCE: &[&str] = &["date", "tokenizer_id", "infmax_model_prefix"];
 const METRICS: &[(&str, &str)] = &[
@@ -62,8 +70,17 @@ const METRICS: &[(&str, &str)] = &[
 const LATENCIES: &[(&str, &str)] =
     &[("ttft", "ttft"), ("tpot", "tpot"), ("itl", "itl"), ("e2el", "latency"), ("e2e_latency", "latency")];
 const PER_REQUEST: &[&str] = &[
-    "input_lens", "output_lens", "ttfts", "itls", "latencies", "queue_times", "start_times", "generated_texts", "errors",
-    "cached_tokens", "spec_decode_per_position_acceptance_rates",
+    "input_lens",
+    "output_lens",
+    "ttfts",
+    "itls",
+    "latencies",
+    "queue_times",
+    "start_times",
+    "generated_texts",
+    "errors",
+    "cached_tokens",
+    "spec_decode_per_position_acceptance_rates",
 ];
 /// All that is taken from SGLang's `server_info`, which also holds hosts, paths and the API key.
 const SERVER_INFO: &[(&str, &str)] = &[
@@ -112,7 +129,8 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
     let name = tool_of(run).map(|(_, name)| name);
     record.setting("tool", name);
     // SGLang's `concurrency` is measured. Anywhere else it is the user's own note of the setting.
-    let limits = if name == Some("SGLang") { &["max_concurrency"][..] } else { &["max_concurrency", "conc", "concurrency"] };
+    let limits =
+        if name == Some("SGLang") { &["max_concurrency"][..] } else { &["max_concurrency", "conc", "concurrency"] };
     let limit = limits.iter().find(|key| run.at(key).is_some()).unwrap_or(&limits[0]);
     if let Some(trace) = run.at("request_rate").filter(|rate| rate.numeric().is_none()) {
         record.setting("request_rate", trace);
@@ -121,7 +139,8 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
     set_load(&mut record, None, run.number("request_rate"));
     let bare_unit = unit_of_bare_latencies(run);
     for (key, value) in run.entries().filter(|(key, value)| **value != Node::Null && !limits.contains(&&***key)) {
-        let named = |names: &[(&str, &'static str)]| names.iter().find(|(own, _)| *own == &**key).map(|(_, name)| *name);
+        let named =
+            |names: &[(&str, &'static str)]| names.iter().find(|(own, _)| *own == &**key).map(|(_, name)| *name);
         match &**key {
             "request_rate" => {}
             // Only a run on audio measures it.
