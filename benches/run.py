@@ -1,0 +1,213 @@
+#!/usr/bin/env python3
+"""Measures a release build of reportgen against its targets, and prints a Markdown table.
+
+Inputs and outputs go to target/bench. The status is 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import venv
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import generate
+from measure import Job, megabytes_in, run, side_by_side
+
+BENCHES = Path(__file__).resolve().parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", BENCHES.parent / "target")).resolve()
+WORK = TARGET / "bench"
+
+
+@dataclass(frozen=True)
+class Line:
+    work: str
+    measured: str
+    result: str
+    target: str = ""
+    is_met: bool = True
+    aim: str = ""
+
+    def __str__(self) -> str:
+        verdict = ("yes" if self.is_met else "**no**") if self.target else ""
+        return f"| {self.work} | {self.measured} | {self.result} | {self.target} | {verdict} | {self.aim} |"
+
+
+@dataclass(frozen=True)
+class Bench:
+    reportgen: Path
+    yardstick: Path
+    rounds: int
+    # Every input is this many times smaller than stated.
+    shrink: int
+
+    def sized(self, count: int) -> int:
+        return max(1, count // self.shrink)
+
+    def build(self, write: Callable[[Path, int], None], size: int, threads: int | None = None) -> Job:
+        output = WORK / "output" / f"{write.__name__}-{size}-{threads or 'all'}"
+        environment = {"RAYON_NUM_THREADS": str(threads)} if threads else {}
+        return Job([self.reportgen, "build", results(write, size), "--strict", "-o", output], output, environment)
+
+
+def results(write: Callable[[Path, int], None], size: int) -> Path:
+    """An input's folder. It is made again only after the generator has changed."""
+    folder = WORK / "input" / f"{write.__name__}-{size}"
+    done = folder / ".complete"
+    if not done.exists() or done.stat().st_mtime < Path(generate.__file__).stat().st_mtime:
+        shutil.rmtree(folder, ignore_errors=True)
+        write(folder, size)
+        done.touch()
+    return folder
+
+
+def site_of(job: Job, experiments: int) -> Path:
+    """A build that is fast because it read less must not pass."""
+    site = Path(job.command[-1])
+    found = len(json.loads((site / "site.json").read_text(encoding="utf-8"))["experiments"])
+    # Sibling experiments may also get one joint page.
+    if found != experiments and not (experiments > 1 and found == experiments + 1):
+        raise SystemExit(f"{site} has {found} experiments, not {experiments}")
+    return site
+
+
+def script(bench: Bench) -> Iterator[Line]:
+    count, output = bench.sized(20), WORK / "output/baseline"
+    build = bench.build(generate.experiments, count)
+    baseline = Job([baseline_python(), BENCHES / "baseline.py", results(generate.experiments, count), output], output)
+    ours, theirs = side_by_side([build, baseline], bench.rounds)
+    site_of(build, count)
+    gain = theirs.seconds / ours.seconds
+    work = f"{count} experiments, against pandas, matplotlib and Jinja"
+    yield Line(work, f"{ours}, {theirs}", f"{gain:.0f}× faster", "150×", gain >= 150, "500×")
+
+
+def baseline_python() -> Path:
+    python = WORK / "venv/bin/python"
+    if not python.exists():
+        venv.create(WORK / "venv", with_pip=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", BENCHES / "requirements.txt"], check=True)
+    # The first import of matplotlib builds its font cache, which the baseline should not pay for.
+    subprocess.run([python, "-c", "import matplotlib.figure, pandas"], check=True)
+    return python
+
+
+def experiments(bench: Bench) -> Iterator[Line]:
+    few = bench.sized(100)
+    many = few * 10
+    builds = [bench.build(generate.experiments, count) for count in (many, few)]
+    large, small, *mdbook = side_by_side(builds + mdbook_jobs(bench, many), bench.rounds)
+    work, growth = f"{many:,} experiments against {few}", large.seconds / small.seconds
+    yield Line(f"{work}: time", f"{large}, {small}", f"{growth:.1f}×", "at most 12×", growth <= 12)
+    sizes = megabytes_in(site_of(builds[0], many)), megabytes_in(site_of(builds[1], few))
+    measured, growth = f"{sizes[0]:.1f} MB, {sizes[1]:.1f} MB", sizes[0] / sizes[1]
+    yield Line(f"{work}: output", measured, f"{growth:.1f}×", "linear (at most 10.5×)", growth <= 10.5)
+    work = f"{many:,} experiments"
+    yield Line(f"{work}: memory", "", f"{large.megabytes:.0f} MB", "under 300 MB", large.megabytes < 300)
+    (again,) = side_by_side([Job(builds[0].command)], bench.rounds)
+    yield Line(f"{work}: a rebuild with no change", "", str(again))
+    work += ", against mdBook on as many ready-made pages"
+    if not mdbook:
+        yield Line(work, "mdBook is not installed", "")
+    for cost in mdbook:
+        yield Line(work, f"{large}, {cost}", f"{large.seconds / cost.seconds:.2f}× the time", aim="at most 1×")
+
+
+def mdbook_jobs(bench: Bench, count: int) -> list[Job]:
+    """Each of mdBook's pages is the Markdown that reportgen writes for one experiment."""
+    mdbook, book, output = shutil.which("mdbook"), WORK / "input/mdbook", WORK / "output/mdbook"
+    if mdbook is None:
+        return []
+    sample = bench.build(generate.experiments, 1)
+    run(sample)
+    generate.mdbook(book, next(site_of(sample, 1).glob("*/index.md")).read_text(encoding="utf-8"), count)
+    return [Job([mdbook, "build", book, "--dest-dir", output], output)]
+
+
+def files(bench: Bench) -> Iterator[Line]:
+    few = bench.sized(1000)
+    builds = [bench.build(generate.run_files, count) for count in (few * 10, few)]
+    large, small = side_by_side(builds, bench.rounds)
+    for build in builds:
+        site_of(build, 1)
+    work, growth = f"{few * 10:,} one-run files against {few:,}", large.seconds / small.seconds
+    yield Line(work, f"{large}, {small}", f"{growth:.1f}×", "at most 12×", growth <= 12)
+
+
+def large_file(bench: Bench, work: str, write: Callable[[Path, int], None], size: int) -> Iterator[Line]:
+    build, file = bench.build(write, size), next(results(write, size).glob("*.json*"))
+    ours, parse = side_by_side([build, Job([bench.yardstick, file])], bench.rounds)
+    site_of(build, 1)
+    share = ours.seconds / parse.seconds
+    yield Line(f"{work}, against parsing it", f"{ours}, {parse}", f"{share:.2f}×", "at most 3×", share <= 3, "1×")
+    megabytes = file.stat().st_size / 1e6
+    measured, share = f"{ours.megabytes:.0f} MB, {megabytes:.0f} MB", ours.megabytes / megabytes
+    yield Line(f"{work}: memory against its size", measured, f"{share:.2f}×", "under 3×", share < 3)
+
+
+def arrays(bench: Bench) -> Iterator[Line]:
+    size = bench.sized(100)
+    return large_file(bench, f"A {size} MB JSON file of sample arrays", generate.sample_arrays, size)
+
+
+def log(bench: Bench) -> Iterator[Line]:
+    count = bench.sized(1_000_000)
+    return large_file(bench, f"A log of {count:,} requests", generate.request_log, count)
+
+
+def threads(bench: Bench) -> Iterator[Line]:
+    count = bench.sized(100)
+    two, one = side_by_side([bench.build(generate.experiments, count, threads) for threads in (2, 1)], bench.rounds)
+    work, gain = f"Two threads against one, on {count} experiments", one.seconds / two.seconds
+    yield Line(work, f"{two}, {one}", f"{gain:.2f}× faster", "1.6×", gain >= 1.6, "1.9×")
+
+
+ROWS = {row.__name__: row for row in (script, experiments, files, arrays, log, threads)}
+
+
+def compiled(given: Path | None, target: str, path: str) -> Path:
+    if given is None:
+        subprocess.run(["cargo", "build", "--quiet", "--release", target], cwd=BENCHES.parent, check=True)
+    return (given or TARGET / "release" / path).resolve()
+
+
+def hardware() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text(encoding="utf-8").splitlines() if cpuinfo.exists() else []
+    model = next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return f"{model}, {cores} cores, {platform.system()}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each command (default: 3)")
+    parser.add_argument("--shrink", type=int, default=1, metavar="N", help="make inputs N times smaller, for a trial")
+    parser.add_argument("--reportgen", type=Path, help="measure this binary, and compile none")
+    parser.add_argument("--yardstick", type=Path, help="use this build of benches/yardstick.rs")
+    options = parser.parse_args()
+    rows = options.rows or list(ROWS)
+    if not set(rows) <= set(ROWS) or min(options.rounds, options.shrink) < 1:
+        parser.error(f"the rows are {', '.join(ROWS)}, and the numbers start at 1")
+    reportgen = compiled(options.reportgen, "--bin=reportgen", "reportgen")
+    needs_yardstick = "arrays" in rows or "log" in rows
+    yardstick = compiled(options.yardstick, "--example=yardstick", "examples/yardstick") if needs_yardstick else Path()
+    bench = Bench(reportgen, yardstick, options.rounds, options.shrink)
+
+    print(f"{hardware()}. Wall time, the median of {bench.rounds} runs; memory, the highest peak.\n")
+    print("| Work | Measured | Result | Must reach | Reached | Aim |\n|---|---|---|---|---|---|")
+    is_met = True
+    for line in (line for row in rows for line in ROWS[row](bench)):
+        print(line, flush=True)
+        is_met &= line.is_met
+    return 0 if is_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
