@@ -20,9 +20,9 @@ use clap::{CommandFactory, Parser};
 use crate::config::{Book, Extras};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::model::number::{count, counted};
-use crate::pipeline::{Log, Results};
+use crate::pipeline::{Log, Progress, Results};
 use crate::publish;
-use arguments::{Arguments, Command, Strictness};
+use arguments::{Arguments, Command, Format, Strictness};
 
 /// Runs the `reportgen` program on these arguments, the first of which is the program's name.
 ///
@@ -45,25 +45,25 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 fn execute(command: Command) -> Result<(), Diagnostic> {
     match command {
         Command::Build { input, output, strictness, paper, single_file } => {
-            let book = Book::open(&input.path)?;
+            let book = open(&input.path)?;
             build(&book, &book.output_folder(output.folder.as_deref()), Extras { paper, single_file }, strictness)
         }
         Command::Show { input, format, strictness } => {
-            let book = Book::open(&input.path)?;
+            let book = open(&input.path)?;
             let shown = logged(strictness, |log| show::show(&Results::read(&book, log)?, format))?;
-            if let arguments::Format::Text = format { terminal::print_styled(&shown) } else { terminal::print(&shown) }
+            if let Format::Text = format { terminal::print_styled(&shown) } else { terminal::print(&shown) }
         }
         Command::Explain { input } => {
-            let book = Book::open(&input.path)?;
+            let book = open(&input.path)?;
             terminal::print_styled(&logged(Strictness::default(), |log| {
                 Ok(explain::explain(&book, &Results::read(&book, log)?))
             })?)
         }
-        Command::Check { input, strictness } => check::check(&Book::open(&input.path)?, strictness),
+        Command::Check { input, strictness } => check::check(&open(&input.path)?, strictness),
         Command::Serve { input, port, open } => serve::serve(&input.path, port, open),
         Command::Init { input, github_pages } => init::init(&input.path, github_pages),
         Command::Clean { input, output } => {
-            let book = Book::open(&input.path)?;
+            let book = open(&input.path)?;
             clean(&book, &book.output_folder(output.folder.as_deref()))
         }
         Command::Completions { shell } => {
@@ -72,6 +72,10 @@ fn execute(command: Command) -> Result<(), Diagnostic> {
             terminal::print(&String::from_utf8_lossy(&script))
         }
     }
+}
+
+fn open(path: &Path) -> Result<Book, Diagnostic> {
+    Book::open(path).inspect(|book| book.note_on_default_results().iter().for_each(terminal::note))
 }
 
 /// Does some work under a progress bar, then prints its warnings, whether it failed or not.
@@ -98,9 +102,7 @@ fn build(book: &Book, output: &Path, extras: Extras, strictness: Strictness) -> 
 
 fn clean(book: &Book, output: &Path) -> Result<(), Diagnostic> {
     book.check_output(output)?;
-    let cleaned = logged(Strictness::default(), |log| {
-        publish::clean(output, &|| log.report(crate::pipeline::Progress::Waiting))
-    })?;
+    let cleaned = logged(Strictness::default(), |log| publish::clean(output, &|| log.report(Progress::Waiting)))?;
     cleaned.warnings.iter().for_each(terminal::warning);
     terminal::status("Removed", &format!("{} from {}", counted(cleaned.removed, "file"), shown(output)));
     Ok(())

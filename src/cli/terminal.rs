@@ -48,6 +48,10 @@ pub fn warning(diagnostic: &Diagnostic) {
     say(&report(Level::WARNING, diagnostic, &Renderer::styled()));
 }
 
+pub fn note(diagnostic: &Diagnostic) {
+    say(&report(Level::NOTE, diagnostic, &Renderer::styled()));
+}
+
 /// An error as the terminal shows it, without colour.
 pub fn plain_error(diagnostic: &Diagnostic) -> String {
     report(Level::ERROR, diagnostic, &Renderer::plain())

@@ -1,6 +1,6 @@
 //! Reads the author's prose, assets, templates and stylesheets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout, name_under};
 use super::{read_bytes, read_text};
@@ -9,12 +9,13 @@ use crate::model::{AuthoredFile, Name};
 
 pub fn content(layout: &Layout) -> Result<Vec<AuthoredFile>, Diagnostic> {
     let Some(folder) = &layout.prose else { return Ok(Vec::new()) };
-    layout.prose_files().iter().map(|path| read(folder, path, layout::is_markdown(path))).collect()
+    let read = |path: PathBuf| read(folder, &path, layout::is_markdown(&path));
+    layout.prose_files().into_iter().map(|path| read(path?)).collect()
 }
 
 pub fn templates(layout: &Layout) -> Result<Vec<AuthoredFile>, Diagnostic> {
     let Some(folder) = &layout.templates else { return Ok(Vec::new()) };
-    layout::files(folder).map(|path| read(folder, &path, true)).collect()
+    layout::walk(folder, |_| false).map(|path| read(folder, &path?, true)).collect()
 }
 
 /// One from outside the book keeps only its file's name, so that the site shows no path of the author's disk.

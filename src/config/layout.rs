@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::schema::Config;
 use crate::diagnostic::{Diagnostic, choices, shown};
@@ -67,10 +67,8 @@ impl Layout {
         if path.exists() {
             return Ok(path);
         }
-        let siblings = path.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
-        let folders = siblings.map(|entry| entry.path()).filter(|path| path.is_dir() && !is_hidden(path));
-        let mut names: Vec<String> = folders.map(|folder| name_under(&self.root, &folder)).collect();
-        names.sort();
+        let folders = path.parent().map(entries).into_iter().flatten().filter(|path| path.is_dir());
+        let names: Vec<String> = folders.map(|folder| name_under(&self.root, &folder)).collect();
         let remedy = choices(name.get_ref(), names.iter().map(String::as_str));
         Err(file.fault(name, format!("there is no folder `{name}`")).remedy(remedy))
     }
@@ -82,22 +80,40 @@ impl Layout {
 
     /// The files of the prose folder that belong to the site. Where results lie among them, only Markdown and media
     /// do, since a raw result may hold a secret.
-    pub(super) fn prose_files(&self) -> Vec<PathBuf> {
+    pub(super) fn prose_files(&self) -> Vec<Result<PathBuf, Diagnostic>> {
         let Some(prose) = &self.prose else { return Vec::new() };
-        let is_shared = self.results.iter().any(|results| prose.starts_with(results));
         let is_other_input = |path: &Path| {
+            let real = resolve(path);
             path == self.root.join(super::FILE_NAME)
-                || self.results.iter().chain(&self.templates).any(|own| own == path)
+                || self.results.iter().chain(&self.templates).any(|own| *own == real)
         };
-        let files = files_except(prose, is_other_input);
-        files.filter(|file| !is_shared || is_markdown(file) || is_listed(MEDIA, file)).collect()
+        let is_shared = self.is_prose_searched();
+        let is_authored = |file: &PathBuf| !is_shared || is_markdown(file) || is_listed(MEDIA, file);
+        walk(prose, is_other_input).filter(|file| file.as_ref().map_or(!is_shared, is_authored)).collect()
+    }
+
+    fn is_prose_searched(&self) -> bool {
+        self.prose.as_ref().is_some_and(|prose| self.results.iter().any(|results| prose.starts_with(results)))
     }
 
     /// What the search for results leaves out.
     pub(super) fn authored_paths(&self) -> Vec<PathBuf> {
-        let is_searched = |prose: &PathBuf| self.results.iter().any(|results| prose.starts_with(results));
-        let prose = self.prose.as_ref().is_some_and(is_searched).then(|| self.prose_files());
+        let prose = if self.is_prose_searched() { self.prose_files() } else { Vec::new() };
         prose.into_iter().flatten().chain(self.templates.clone()).collect()
+    }
+
+    /// What looks like results, and stands in the book's folder outside the one that is searched.
+    pub(super) fn results_beside(&self) -> Vec<String> {
+        let is_searched = |path: &Path| self.results.iter().any(|results| resolve(path).starts_with(results));
+        let is_named_so = |path: &Path| name_under(&self.root, path).to_lowercase().contains("result");
+        let has_results = |path: &Path| {
+            if path.is_dir() { is_named_so(path) && files(path).any(|file| is_data(&file)) } else { is_data(path) }
+        };
+        if is_searched(&self.root) {
+            return Vec::new();
+        }
+        let beside = entries(&self.root).into_iter().filter(|path| has_results(path) && !is_searched(path));
+        beside.map(|path| name_under(&self.root, &path)).collect()
     }
 
     /// An input that lies in this folder.
@@ -109,26 +125,46 @@ impl Layout {
         // A site is never searched, so building into a folder of the inputs would hide the files that are there.
         let is_within = |folder: &PathBuf| output.starts_with(folder) && !output.join(WRITTEN_LIST).exists();
         let (in_results, in_prose) = (self.results.iter().any(is_within), self.prose.iter().any(is_within));
-        let is_input = |file: &PathBuf| (in_results && is_listed(DATA, file)) || (in_prose && is_markdown(file));
+        let is_input = |file: &PathBuf| (in_results && is_data(file)) || (in_prose && is_markdown(file));
         (in_results || in_prose).then(|| files(output).find(is_input)).flatten()
     }
 }
 
-/// The regular files under a folder, by name, without hidden entries and built sites.
-pub(super) fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    files_except(folder, |_| false)
+/// What a folder itself holds, by name, without hidden entries.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
+    entries.map(DirEntry::into_path).filter(|path| !is_hidden(path)).collect()
 }
 
-fn files_except(folder: &Path, is_left_out: impl Fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
-    let is_wanted = move |entry: &walkdir::DirEntry| {
-        let path = entry.path();
-        let is_foreign = || {
-            path.ends_with("node_modules") || [WRITTEN_LIST, "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
-        };
-        entry.depth() == 0 || !(is_hidden(path) || is_left_out(path) || (entry.file_type().is_dir() && is_foreign()))
+fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder, |_| false).flatten()
+}
+
+/// The regular files under a folder, by name, without hidden entries, build products and sites.
+pub(super) fn walk(
+    folder: &Path,
+    is_left_out: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<PathBuf, Diagnostic>> {
+    let is_built = |path: &Path| {
+        path.ends_with("node_modules") || [WRITTEN_LIST, "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
     };
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+    let is_wanted = move |entry: &DirEntry| {
+        let path = entry.path();
+        entry.depth() == 0 || !(is_hidden(path) || is_left_out(path) || (entry.file_type().is_dir() && is_built(path)))
+    };
+    let file = |entry: Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+        // A loop or a link to nothing hides no file.
+        Err(error) => {
+            let (path, cause) = error.path().zip(error.io_error())?;
+            (path.exists() && !is_hidden(path)).then(|| Err(Diagnostic::of_io("read", path, cause)))
+        }
+    };
+    WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted).filter_map(file)
+}
+
+fn is_data(path: &Path) -> bool {
+    is_listed(DATA, path)
 }
 
 pub(super) fn is_markdown(path: &Path) -> bool {

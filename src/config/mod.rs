@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use crate::diagnostic::{Diagnostic, Place, shown};
 use crate::model::{ExperimentSettings, Gate, Name, Names, Recipe, Selection, SettingsFile, SiteSettings, wording};
 use crate::source::{self, Search};
-pub use layout::{Layout, name_under, resolve};
+pub use layout::{Layout, entries, name_under, resolve};
 use schema::{BookTable, BuildTable, Config, OutputTable};
 
 pub const FILE_NAME: &str = "book.toml";
@@ -127,6 +127,14 @@ impl Book {
     pub fn title(&self) -> String {
         let from_name = || wording::upper_first(self.name.replace(['-', '_'], " ").trim_matches([' ', '.']));
         self.about.title.clone().unwrap_or_else(from_name)
+    }
+
+    /// Tells of results that the default folder leaves out. It is no warning, since they may well be something else.
+    pub fn note_on_default_results(&self) -> Option<Diagnostic> {
+        let is_default = self.build.results.0.is_empty() && self.layout.results.iter().all(|path| path.is_dir());
+        let beside = is_default.then(|| self.layout.results_beside()).filter(|names| !names.is_empty())?;
+        let cause = format!("reading {}, and not {}", self.layout.shown_results(), wording::short_list(beside, 3));
+        Some(Diagnostic::new(cause).remedy("to read the whole folder, set results = \".\" under [build] in book.toml"))
     }
 
     /// Says where the search went and what it was for.

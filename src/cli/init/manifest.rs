@@ -4,7 +4,7 @@ use crate::analysis::{self, Study};
 use crate::cli::explain;
 use crate::cli::text::printable;
 use crate::cli::toml_text::{key, list, quoted};
-use crate::config::{Book, Layout, name_under};
+use crate::config::{Book, Layout, entries, name_under};
 use crate::model::{Better, Comparison, Dimension, Experiment, Metric, number, stats, wording};
 
 /// Past this many experiments, the file would no longer be read.
@@ -127,10 +127,7 @@ fn amount(value: f64, metric: &Metric) -> String {
 
 /// A `book.toml` would claim `content/` and `templates/`. Where those hold something else, these keys point away.
 pub fn moved_folders(layout: &Layout) -> Vec<(&'static str, &'static str)> {
-    let has_strangers = |name: &str| {
-        let entries = std::fs::read_dir(layout.root.join(name)).into_iter().flatten().flatten();
-        entries.into_iter().any(|entry| !layout.results.contains(&entry.path()))
-    };
+    let has_strangers = |name: &str| entries(&layout.root.join(name)).iter().any(|path| !layout.results.contains(path));
     let prose = (layout.prose.is_none() && has_strangers("content")).then_some(("src", "report-content"));
     prose.into_iter().chain(has_strangers("templates").then_some(("templates", "report-templates"))).collect()
 }

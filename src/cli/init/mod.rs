@@ -22,7 +22,7 @@ pub fn init(path: &Path, github_pages: bool) -> Result<(), Diagnostic> {
         announce(&manifest, false);
     } else {
         publish::create_folder(root)?;
-        let book = Book::open(path)?;
+        let book = super::open(path)?;
         let text = super::logged(Strictness::default(), |log| draft(&book, log))?;
         for (_, folder) in manifest::moved_folders(&book.layout) {
             publish::create(&root.join(folder).join(".gitkeep"), "")?;
