@@ -27,6 +27,11 @@ pub fn claims_results(name: &str) -> bool {
     is_listed(RESULT_EXTENSIONS, stem_and_extension(name).1)
 }
 
+/// Whether a file of this name would be read, and reported if it could not be.
+pub fn looks_like_results(name: &str) -> bool {
+    claims_results(name) && !is_something_else(name)
+}
+
 fn is_something_else(name: &str) -> bool {
     let (stem, extension) = stem_and_extension(name);
     is_listed(OTHER_EXTENSIONS, extension) || is_listed(OTHER_STEMS, stem) || name.ends_with('~')
@@ -58,7 +63,7 @@ pub fn read(entry: &Entry, limits: &Limits) -> Result<Content, Diagnostic> {
 }
 
 /// Readers know a position but no file. They quote no line, since it could hold a secret.
-fn in_file(mut problem: Diagnostic, name: &str) -> Diagnostic {
+pub fn in_file(mut problem: Diagnostic, name: &str) -> Diagnostic {
     privacy::protect_message(&mut problem);
     let position = problem.place.as_ref().and_then(|place| place.position);
     problem.at(Place { position, ..Place::file(name) })
@@ -154,7 +159,7 @@ fn parse_text(name: &str, text: String, limits: &Limits, is_expected: bool) -> R
     if text.trim().is_empty() {
         return refuse(Diagnostic::new("the file is empty"));
     }
-    let opens_with_json = json::first_value(&text).is_some_and(|start| text[..start].trim().is_empty());
+    let opens_with_json = json::opens(&text);
     if !opens_with_json && let Some(sheet) = tools::read_text(&text, name) {
         if sheet.records.is_empty() {
             return Err(Diagnostic::new("the tool wrote no results").remedy("see whether the run failed"));

@@ -6,9 +6,13 @@
 pub mod cell;
 mod file;
 mod intern;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 mod json;
 mod limits;
 mod privacy;
+#[cfg(test)]
+mod properties;
 mod table;
 mod text;
 mod tools;
@@ -23,6 +27,7 @@ use rayon::prelude::*;
 
 use crate::diagnostic::Diagnostic;
 use file::Content;
+pub use file::looks_like_results;
 pub use limits::Limits;
 pub use text::decode;
 pub use tree::*;
@@ -62,22 +67,28 @@ pub fn load(search: &Search, progress: &(dyn Fn(usize, usize) + Sync)) -> Result
     };
     let outcomes: Vec<_> = files.par_iter().map(read).collect();
 
-    let (mut found, mut sheets) = (Found { skipped, ..Found::default() }, Vec::new());
-    for (entry, outcome) in files.into_iter().zip(outcomes) {
-        match outcome {
-            Ok(Content::Plain(document)) => found.documents.push(*document),
-            Ok(Content::Tool(sheet)) => sheets.push(*sheet),
-            Ok(Content::Other) => found.passed_over.push(entry.name),
-            Err(problem) => found.skipped.push(problem),
+    Ok(Found::of(files.into_iter().map(|entry| entry.name).zip(outcomes), skipped))
+}
+
+impl Found {
+    fn of(files: impl Iterator<Item = (String, Result<Content, Diagnostic>)>, skipped: Vec<Diagnostic>) -> Self {
+        let (mut found, mut sheets) = (Self { skipped, ..Self::default() }, Vec::new());
+        for (name, outcome) in files {
+            match outcome {
+                Ok(Content::Plain(document)) => found.documents.push(*document),
+                Ok(Content::Tool(sheet)) => sheets.push(*sheet),
+                Ok(Content::Other) => found.passed_over.push(name),
+                Err(problem) => found.skipped.push(problem),
+            }
         }
+        tools::settle(sheets, &mut found);
+        found.documents.sort_by(|a, b| a.source.path.cmp(&b.source.path));
+        twins::merge(&mut found.documents);
+        found.incomplete = found.documents.iter_mut().flat_map(|own| std::mem::take(&mut own.gaps)).collect();
+        found.skipped.sort_by_cached_key(|problem| problem.place.as_ref().map(|place| place.file.clone()));
+        found.passed_over.sort();
+        found
     }
-    tools::settle(sheets, &mut found);
-    found.documents.sort_by(|a, b| a.source.path.cmp(&b.source.path));
-    twins::merge(&mut found.documents);
-    found.incomplete = found.documents.iter_mut().flat_map(|document| std::mem::take(&mut document.gaps)).collect();
-    found.skipped.sort_by_cached_key(|problem| problem.place.as_ref().map(|place| place.file.clone()));
-    found.passed_over.sort();
-    Ok(found)
 }
 
 /// The path without its last part; empty for a file in the results folder itself.

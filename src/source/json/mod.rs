@@ -20,6 +20,11 @@ pub fn first_value(text: &str) -> Option<usize> {
     next_value(text, start).ok().flatten()
 }
 
+/// Whether an object or array is the first thing in the text.
+pub fn opens(text: &str) -> bool {
+    opens_value(text.trim_start_matches(is_blank))
+}
+
 /// What a JSON parser says of a text in which `first_value` finds nothing.
 pub fn why_not(text: &str) -> Diagnostic {
     if text.starts_with("version https://git-lfs") {

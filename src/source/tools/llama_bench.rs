@@ -94,13 +94,11 @@ fn record(test: &Node, place: String) -> Record {
     test.entries().for_each(|(key, value)| add_setting(&mut record, key, value));
 
     let (mean, std) = (test.number("avg_ts"), test.number("stddev_ts"));
-    let times = test.numbers_at("samples_ns");
-    // The stored rates are cut to six digits, and the stored deviation of the times can overflow.
+    let (rates, times) = (test.numbers_at("samples_ts"), test.numbers_at("samples_ns"));
     let tokens = prompt.unwrap_or(0.0) + generated.unwrap_or(0.0);
-    let rates: Vec<f64> = times.iter().map(|time| 1e9 * tokens / time).collect();
-    let rates = if agrees(&rates, mean) { rates } else { test.numbers_at("samples_ts") };
     let stored = [("mean", mean), ("std", std.filter(|std| *std > 0.0))];
     record.runs(&format!("{prefix}_throughput"), rates, &stored).own("avg_ts");
+    // `stddev_ns` is left out, since the tool's sum for it can overflow.
     record.runs(&format!("{prefix}_time"), times, &[("mean", test.number("avg_ns"))]).own("avg_ns");
     let speed = format!("{:.2} {:.2}", mean.unwrap_or_default(), std.unwrap_or_default());
     record.likeness = Some(hash((test.text("model_type"), prefix, tokens as u64, depth as u64, speed)));
@@ -108,10 +106,6 @@ fn record(test: &Node, place: String) -> Record {
         record.fail("no speed was measured");
     }
     record
-}
-
-fn agrees(rates: &[f64], mean: Option<f64>) -> bool {
-    crate::model::stats::mean(rates).zip(mean).is_some_and(|(own, stored)| (own / stored - 1.0).abs() < 1e-4)
 }
 
 fn add_setting(record: &mut Record, key: &str, value: &Node) {

@@ -143,6 +143,9 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
             |names: &[(&str, &'static str)]| names.iter().find(|(own, _)| *own == &**key).map(|(_, name)| *name);
         match &**key {
             "request_rate" => {}
+            key if is_for_other_dataset(key, run) => {
+                sheet.leave_out(key, "it is a default that this dataset does not use")
+            }
             // Only a run on audio measures it.
             "rtfx" if value.numeric() == Some(0.0) => {}
             "concurrency" => _ = record.metric_at("mean_concurrency", run, key),
@@ -162,6 +165,18 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
     add_requests(&mut record, run);
     record.liken(&["ttft.median", "tpot.median", "ttft.p99"], 6);
     record
+}
+
+/// Older SGLang writes the options of every dataset on every line.
+fn is_for_other_dataset(key: &str, run: &Node) -> bool {
+    let Some(dataset) = run.text("dataset_name") else { return false };
+    match key {
+        "random_input_len" | "random_output_len" | "random_range_ratio" => {
+            !dataset.contains("random") && dataset != "image"
+        }
+        "sharegpt_output_len" => dataset.contains("random"),
+        _ => false,
+    }
 }
 
 fn numeric_if_can(value: &Node) -> Node {

@@ -1,0 +1,12 @@
+//! The readers alone, taken in by path so that reportgen needs no public API for them.
+#![cfg(fuzzing)]
+#![expect(dead_code, unused_imports, reason = "the stages that use the rest of these modules are not compiled")]
+
+#[path = "../src/diagnostic.rs"]
+mod diagnostic;
+#[path = "../src/model/mod.rs"]
+mod model;
+#[path = "../src/source/mod.rs"]
+mod source;
+
+pub use source::invariants::check;

@@ -1,0 +1,4 @@
+//! JSON in every form, and the readers of tools that write it.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| reportgen_fuzz::check("results.json", bytes));

@@ -1,0 +1,152 @@
+//! Seeded property tests: a known table, saved in any way, reads back the same; and no damage is fatal.
+
+use std::io::Write;
+
+use flate2::write::GzEncoder;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use super::invariants::{check, read};
+use super::{Found, Node};
+
+/// A name, a whole setting and a measurement in hundredths.
+type Run = (String, u16, u32);
+
+fn runs() -> impl Strategy<Value = Vec<Run>> {
+    prop::collection::vec(("v[a-zé,; \"]{0,6}x", 1..5000u16, 0..400_000_000u32), 1..12)
+}
+
+fn expected(runs: &[Run]) -> Vec<(String, f64, f64)> {
+    runs.iter().map(|(name, size, time)| (name.clone(), f64::from(*size), f64::from(*time) / 100.0)).collect()
+}
+
+fn found(found: &Found) -> Vec<(String, f64, f64)> {
+    assert_eq!(found.skipped, []);
+    let Node::Array(records) = &found.documents[0].root else { panic!("no list: {found:?}") };
+    let run = |record: &Node| {
+        let number = |key| record.get(key)?.as_number();
+        Some((record.get("name")?.as_text()?.to_owned(), number("size")?, number("time")?))
+    };
+    records.iter().map(|record| run(record).unwrap_or_else(|| panic!("{record:?}"))).collect()
+}
+
+/// The ways in which any text is saved.
+#[derive(Clone, Debug)]
+struct Saving {
+    line_end: &'static str,
+    encoding: &'static str,
+    is_gzipped: bool,
+}
+
+fn savings() -> impl Strategy<Value = Saving> {
+    let encodings = select(&["utf-8", "marked", "utf-16", "windows-1252"][..]);
+    let saving = |(line_end, encoding, is_gzipped)| Saving { line_end, encoding, is_gzipped };
+    (select(&["\n", "\r\n", "\r"][..]), encodings, any::<bool>()).prop_map(saving)
+}
+
+impl Saving {
+    fn bytes(&self, text: &str) -> Vec<u8> {
+        let text = text.replace('\n', self.line_end);
+        let bytes = match self.encoding {
+            "marked" => format!("\u{feff}{text}").into_bytes(),
+            "utf-16" => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "windows-1252" => encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
+            _ => text.into_bytes(),
+        };
+        if !self.is_gzipped {
+            return bytes;
+        }
+        let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packed.write_all(&bytes).unwrap();
+        packed.finish().unwrap()
+    }
+}
+
+/// `marks` are the delimiter, the decimal mark and what stands between thousands.
+fn table(runs: &[Run], (delimiter, decimal, thousands): (&str, &str, &str), above: &str, between: &str) -> String {
+    let quoted =
+        |cell: String| if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell };
+    let header = ["name", "size", "time"].join(delimiter);
+    let row = |(name, size, time): &Run| {
+        let whole = crate::model::number::count(*time as usize / 100).replace(',', thousands);
+        [name.clone(), size.to_string(), format!("{whole}{decimal}{:02}", time % 100)].map(quoted).join(delimiter)
+            + "\n"
+    };
+    let rows: Vec<String> = runs.iter().map(row).collect();
+    format!("{above}{header}\n{}", rows.join(&between.replace("HEADER", &header)))
+}
+
+fn json_records(runs: &[Run]) -> Vec<String> {
+    let record = |(name, size, time)| serde_json::json!({"name": name, "size": size, "time": time}).to_string();
+    expected(runs).into_iter().map(record).collect()
+}
+
+fn fixtures() -> Vec<(String, Vec<u8>)> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/formats");
+    let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let read =
+        |file: walkdir::DirEntry| (file.file_name().to_str().unwrap().to_owned(), std::fs::read(file.path()).unwrap());
+    files.filter(|file| file.file_type().is_file()).map(read).collect()
+}
+
+const MARKS: &[(&str, &str, &str)] = &[
+    (",", ".", ""),
+    (", ", ".", ","),
+    ("\t", ".", ","),
+    ("\t", ",", ""),
+    (";", ",", "."),
+    (";", ",", "\u{a0}"),
+    (";", ".", "'"),
+];
+const ABOVE: &[&str] = &["", "Results\n\n", "# gpu: L4\n# a comment, with commas\n", "\n\n", "```\n"];
+const BETWEEN: &[&str] = &["", "\n", "HEADER\n", "# a comment\n", "  \n"];
+const NOISE: &[&str] = &[
+    "", "\n", "\"", ",", ";", "|", "[", "{", "}", "]", "#", "-", "0", "NaN", "null", "1e999", "±", "\0", "\u{1b}[",
+    "é", "/",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(400) })]
+
+    #[test]
+    fn a_table_reads_the_same_however_it_is_saved(
+        runs in runs(), marks in select(MARKS), above in select(ABOVE), between in select(BETWEEN), saving in savings(),
+    ) {
+        let bytes = saving.bytes(&table(&runs, marks, above, between));
+        prop_assert_eq!(found(&read(&[("runs.csv", &bytes)])), expected(&runs));
+    }
+
+    #[test]
+    fn json_reads_the_same_however_it_is_saved(
+        runs in runs(),
+        (open, between, close) in select(&[("[", ",", "]"), ("", "\n", "\n"), ("", "", ""), ("", ",\n", ","), ("[", "]\n[", "]"), ("", "\n[INFO] next\n", "")][..]),
+        log in select(&["", "loading {model}...\n[1/2] ready\n"][..]),
+        saving in savings(),
+    ) {
+        let bytes = saving.bytes(&format!("{log}{open}{}{close}", json_records(&runs).join(between)));
+        prop_assert_eq!(found(&read(&[("runs.jsonl", &bytes)])), expected(&runs));
+    }
+
+    #[test]
+    fn a_cut_keeps_every_whole_record_and_is_reported(runs in runs(), is_list: bool, cut: Index) {
+        let (open, between) = if is_list { ("[", ",\n") } else { ("", "\n") };
+        let last = r#"{"name": "v", "size": 10, "time": 1.25}"#;
+        let text = format!("{open}{}{between}{}", json_records(&runs).join(between), &last[..=cut.index(last.len() - 1)]);
+        let read = read(&[("runs.jsonl", text.as_bytes())]);
+        prop_assert_eq!(found(&read), expected(&runs));
+        prop_assert_eq!(read.incomplete.len(), 1);
+    }
+
+    #[test]
+    fn no_damage_to_a_file_is_fatal(
+        (name, mut bytes) in select(fixtures()),
+        edits in prop::collection::vec((any::<Index>(), 0..12usize, select(NOISE)), 1..5),
+    ) {
+        for (at, length, noise) in edits {
+            let start = at.index(bytes.len() + 1);
+            bytes.splice(start..bytes.len().min(start + length), noise.bytes());
+        }
+        check(&name, &bytes);
+    }
+}
