@@ -75,7 +75,7 @@ impl<'a> Results<'a> {
 }
 
 fn experiment(book: &Book, log: &Log, group: &Group) -> Result<Experiment, Diagnostic> {
-    let mut experiment = shape::infer(group, &book.recipes);
+    let mut experiment = shape::infer(group);
     if let Some(settings) = book.experiments.get(group.id.as_str()) {
         log.warn(adjust::apply(&mut experiment, settings)?);
     }

@@ -20,7 +20,10 @@ impl Book {
             None => self.file.fault(id, format!("there is no experiment `{id}`")).remedy(choices(id.get_ref(), ids())),
         });
         let unmatched = if self.recipes.is_empty() { Vec::new() } else { shape::unmatched(groups, &self.recipes) };
-        let recipes = unmatched.into_iter().map(|warning| warning.at(parse::recipe_place(&self.file, 0, &[])));
+        let recipes = unmatched.into_iter().map(|own| {
+            let keys: Vec<&str> = own.field.iter().flat_map(|pattern| ["fields", pattern]).collect();
+            own.warning.at(parse::recipe_place(&self.file, own.recipe, &keys))
+        });
         experiments.chain(recipes).collect()
     }
 

@@ -79,6 +79,21 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    /// Which way is better, where the meaning alone says so.
+    pub fn direction(self) -> Option<Better> {
+        match self {
+            Self::Goodput | Self::ClientThroughput => Some(Better::Higher),
+            Self::Time | Self::Swap | Self::Errors => Some(Better::Lower),
+            _ if self.is_total_throughput() => Some(Better::Higher),
+            _ => self.is_request_latency().then_some(Better::Lower),
+        }
+    }
+
+    /// A count that describes a run, and is no result of it.
+    pub fn is_bookkeeping(self) -> bool {
+        matches!(self, Self::Count | Self::Requests)
+    }
+
     /// A rate that counts the work of all clients.
     pub fn is_total_throughput(self) -> bool {
         matches!(self, Self::OutputThroughput | Self::RequestThroughput | Self::Throughput)

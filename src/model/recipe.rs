@@ -1,12 +1,12 @@
 //! Hints on how to read a kind of file. Users' recipes and the built-in ones have this one form.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Better, DimensionKind, Meaning, Progression};
 
 /// A `[[recipe]]` table. Every condition that it states must hold for a file.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Recipe {
     pub name: String,
@@ -25,7 +25,7 @@ pub struct Recipe {
 }
 
 /// What a recipe says of a field. Inference fills in the rest.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct FieldHint {
     /// For a metric, the quantity, perhaps with a statistic: `ttft`, `ttft.p99`.
@@ -45,7 +45,26 @@ pub struct FieldHint {
     pub level: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl FieldHint {
+    /// Fills what this hint leaves open from a weaker one.
+    pub fn or(self, weaker: &Self) -> Self {
+        Self {
+            name: self.name.or_else(|| weaker.name.clone()),
+            role: self.role.or(weaker.role),
+            label: self.label.or_else(|| weaker.label.clone()),
+            unit: self.unit.or_else(|| weaker.unit.clone()),
+            better: self.better.or(weaker.better),
+            meaning: self.meaning.or(weaker.meaning),
+            progression: self.progression.or(weaker.progression),
+            headline: self.headline.or(weaker.headline),
+            over: self.over.or(weaker.over),
+            kind: self.kind.or(weaker.kind),
+            level: self.level.or_else(|| weaker.level.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Sweep,
@@ -69,7 +88,19 @@ pub enum Role {
     Ignore,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl Role {
+    /// The kind of dimension that this role demands.
+    pub fn dimension_kind(self) -> Option<DimensionKind> {
+        match self {
+            Self::Sweep => Some(DimensionKind::Sweep),
+            Self::Treatment => Some(DimensionKind::Treatment),
+            Self::Condition => Some(DimensionKind::Condition),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Over {
     /// One value a run.

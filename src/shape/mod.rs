@@ -1,35 +1,132 @@
 //! Gathers documents into experiments, and infers their datasets.
+//!
+//! `gather` sorts documents into groups by folder and shape. For one group, `frame` turns the trees into columns,
+//! `reshape` brings long, wide and columnar tables to one form, `table` finds the dimensions and fills the cells, and
+//! `merge` joins datasets with equal keys. `naming` reads keys for all of them, and `hints` reads recipes.
+
+mod arrange;
+mod copies;
+mod explain;
+mod frame;
+mod gather;
+mod hints;
+mod ledger;
+mod merge;
+mod naming;
+mod outline;
+mod overview;
+mod reshape;
+mod table;
+mod unmatched;
 
 use std::sync::Arc;
 
-use crate::Diagnostic;
-use crate::model::{Experiment, Recipe, Selection};
+pub use gather::gather;
+pub use unmatched::unmatched;
+
+use crate::model::{Decision, Experiment, Rule};
 use crate::source::Document;
+use explain::Explanation;
+use frame::Frames;
+use hints::Dialect;
+use ledger::Ledger;
+
+/// Past this many siblings, their joint page is an overview.
+const MOST_COMPARED: usize = 12;
 
 /// The documents of one experiment.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub id: String,
     pub title: String,
-    documents: Vec<Arc<Document>>,
+    members: Vec<Member>,
+    /// The dimensions that each member has a level of.
+    captures: Vec<String>,
+    /// The members are those of sibling folders, and the one capture is the folder.
+    is_joint: bool,
 }
 
-/// Sorts documents into experiments, ordered by id.
-pub fn gather(documents: Vec<Document>, _: &[Selection], _: &[Recipe], _: &str) -> Result<Vec<Group>, Diagnostic> {
-    let group = |document: Document| {
-        let id = document.source.path.trim_end_matches(".json").replace('/', "-");
-        Group { title: id.clone(), id, documents: vec![Arc::new(document)] }
-    };
-    Ok(documents.into_iter().map(group).collect())
+#[derive(Clone, Debug)]
+struct Member {
+    document: Arc<Document>,
+    /// Shared by all documents that the same recipes apply to.
+    dialect: Arc<Dialect>,
+    captured: Vec<String>,
+    /// What else of its path may hold settings, without the ending.
+    rest: String,
+}
+
+impl Group {
+    fn is_overview(&self) -> bool {
+        self.is_joint && self.members.chunk_by(|a, b| a.captured == b.captured).count() > MOST_COMPARED
+    }
 }
 
 /// Reads a group's documents as datasets.
-pub fn infer(group: &Group, _: &[Recipe]) -> Experiment {
-    let sources = group.documents.iter().map(|document| document.source.clone()).collect();
-    Experiment { id: group.id.clone(), title: group.title.clone(), sources, ..Experiment::default() }
+pub fn infer(group: &Group) -> Experiment {
+    if group.is_overview() {
+        return overview::infer(group);
+    }
+    let (mut experiment, mut ledger) = (blank(group), Ledger::default());
+    let mut distinct = group.clone();
+    let mut copies = if group.captures.is_empty() { copies::find(&group.members) } else { Vec::new() };
+    copies.sort_unstable();
+    for path in copies.iter().map(|copy| &group.members[*copy].document.source.path) {
+        ledger.case(
+            Rule::Reading,
+            "A file whose runs all stand in other files is not counted again",
+            || path.clone(),
+            Some(path.clone()),
+        );
+    }
+    let mut index = 0..;
+    distinct.members.retain(|_| index.next().is_some_and(|index| copies.binary_search(&index).is_err()));
+
+    let frames = frames(&distinct);
+    experiment.datasets = arrange::datasets(merge::merge(table::read(&frames, &mut ledger)));
+    experiment.notes = ledger.notes();
+    experiment.notes.extend(group.members.iter().flat_map(|member| member.document.notes.iter().cloned()));
+    let spent = frames
+        .spent
+        .iter()
+        .map(|(field, role, reason)| Explanation::new(field, *role, "read into the metrics", "long-table", reason));
+    experiment.decisions = explain::decisions(spent.chain(ledger.explanations.into_values()));
+    experiment.decisions.extend(left_out(group));
+    Experiment { context: ledger.context.into_values().collect(), slo: ledger.slo, ..experiment }
 }
 
-/// A warning for each of the user's recipes and field patterns that matches nothing in any group.
-pub fn unmatched(_: &[Group], _: &[Recipe]) -> Vec<Diagnostic> {
-    Vec::new()
+fn frames(group: &Group) -> Frames<'_> {
+    let mut frames = frame::flatten(group);
+    reshape::reshape(&mut frames);
+    frames
+}
+
+/// An experiment with its name and sources, and nothing read yet.
+fn blank(group: &Group) -> Experiment {
+    let documents = group.members.iter().map(|member| &member.document);
+    let sources = documents.flat_map(|own| [&own.source].into_iter().chain(&own.companions));
+    let distinct: indexmap::IndexMap<&str, _> = sources.map(|source| (source.path.as_str(), source)).collect();
+    Experiment {
+        id: group.id.clone(),
+        title: group.title.clone(),
+        sources: distinct.into_values().cloned().collect(),
+        ..Experiment::default()
+    }
+}
+
+/// The fields that never reached inference.
+fn left_out(group: &Group) -> impl Iterator<Item = Decision> {
+    let fields: indexmap::IndexMap<&String, &String> = group
+        .members
+        .iter()
+        .flat_map(|member| &member.document.left_out)
+        .map(|(field, reason)| (field, reason))
+        .collect();
+    fields.into_iter().map(|(field, reason)| Decision {
+        field: field.clone(),
+        outcome: "left out".to_owned(),
+        rule: "reader".to_owned(),
+        reason: reason.clone(),
+        toml: String::new(),
+    })
 }

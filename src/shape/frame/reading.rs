@@ -1,0 +1,75 @@
+//! A number, or the reason why there is none, in the eight bytes of a float.
+//!
+//! A gap and a failure are NaNs with a payload, so they move with their column and `is_finite` passes them over.
+//! A NaN that a file holds has no payload.
+
+const QUIET_NAN: u64 = 0x7ff8 << 48;
+const MARKED: u64 = QUIET_NAN | 1 << 40;
+
+/// The row has no such value.
+pub const ABSENT: f64 = f64::from_bits(MARKED);
+
+/// A cell such as `OOM`, by the number that `Places` gave its reason.
+pub fn failed(reason: u32) -> f64 {
+    f64::from_bits(MARKED + 1 + u64::from(reason))
+}
+
+/// The number of the reason, where the value stands for a failure.
+pub fn failure(value: f64) -> Option<u32> {
+    u32::try_from(value.to_bits().checked_sub(MARKED + 1)?).ok()
+}
+
+pub fn is_absent(value: f64) -> bool {
+    value.to_bits() == MARKED
+}
+
+/// Whether a number has more digits than anyone would type.
+pub fn is_unrounded(value: f64) -> bool {
+    let scaled = value.abs() / 10f64.powf(value.abs().log10().floor() - 3.0);
+    value.is_finite()
+        && value.fract() != 0.0
+        && (scaled - scaled.round()).abs() > 1e-6
+        && (value * 1024.0).fract() != 0.0
+}
+
+/// Whether a number is one that people choose: 3, 64, 96, 250, 0.05, 1e-4, 65535.
+pub fn is_round(value: f64) -> bool {
+    let size = value.abs();
+    let leading = size / 10f64.powf(size.log10().floor() - 1.0);
+    let is_short = (leading / 5.0 - (leading / 5.0).round()).abs() < 1e-9;
+    let is_binary = |size: f64| size.log2().fract() == 0.0;
+    let is_whole = size.fract() == 0.0
+        && (size <= 16.0
+            || size % 64.0 == 0.0
+            || size % 1000.0 == 0.0
+            || is_binary(size / 3.0)
+            || (size > 1e3 && is_binary(size + 1.0)));
+    size == 0.0 || size.is_infinite() || is_short || is_whole || is_binary(size) || (size % 10.0 == 0.0 && size < 200.0)
+}
+
+/// Whether distinct numbers look like the levels of a sweep: mostly round, or evenly spaced.
+pub fn look_chosen(levels: &[f64]) -> bool {
+    let sorted = crate::model::stats::sorted(levels);
+    let steps: Vec<f64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let is_even = steps.len() > 2 && steps.iter().all(|step| (step - steps[0]).abs() <= steps[0] * 1e-6);
+    let doubles = steps.len() > 1 && sorted.windows(2).all(|pair| pair[1] == pair[0] * 2.0);
+    is_even || doubles || levels.iter().filter(|level| is_round(**level)).count() * 4 >= levels.len() * 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_failures_and_nans_stay_apart() {
+        assert_eq!([ABSENT, failed(7), f64::NAN, -f64::NAN, -1.0].map(failure), [None, Some(7), None, None, None]);
+        assert_eq!([ABSENT, failed(0), f64::NAN, f64::INFINITY].map(is_absent), [true, false, false, false]);
+    }
+
+    #[test]
+    fn chosen_numbers_are_round_or_regular() {
+        assert!(look_chosen(&[0.0, 4096.0, 65535.0, 100000.0]) && look_chosen(&[17.0, 27.0, 37.0, 47.0]));
+        assert!(!look_chosen(&[87.0, 91.0, 128.0]) && !look_chosen(&[0.12, 0.13, 0.47]));
+        assert_eq!([0.85, 1234.5, 3.16023, 1e-5].map(is_unrounded), [false, false, true, false]);
+    }
+}

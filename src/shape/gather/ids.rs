@@ -1,0 +1,97 @@
+//! An experiment's id and title, from its paths alone.
+
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
+
+use super::folders::Found;
+use crate::shape::Group;
+use crate::shape::naming::{Tag, label, stamp, words};
+
+/// The names of the site's own files and folders.
+const RESERVED: [&str; 9] =
+    ["paper", "index", "404", "index.html", "index.md", "404.html", "report.html", "site.json", "static"];
+const LONGEST: usize = 96;
+
+/// Gives each experiment the first of its names that is free. The ids of `selected` are taken.
+pub fn name(mut found: Vec<Found>, selected: &[Group], root_name: &str) -> Vec<Group> {
+    let mut taken: FxHashSet<String> =
+        selected.iter().map(|group| group.id.to_lowercase()).chain(RESERVED.map(str::to_owned)).collect();
+    // A file keeps its own name, and a folder's goes to the most files.
+    found.sort_by_cached_key(|own| {
+        let paths = &own.group.members;
+        (paths.len() > 1, own.group.is_joint, std::cmp::Reverse(paths.len()), paths[0].document.source.path.clone())
+    });
+    let name = |own: Found| {
+        let names = names(&own, root_name);
+        let path = &own.group.members[0].document.source.path;
+        let first = names.first().map_or(root_name, String::as_str);
+        let ending = path
+            .rsplit('.')
+            .next()
+            .filter(|_| own.group.members.len() == 1 && !RESERVED.contains(&id(first).as_str()))
+            .unwrap_or("results");
+        let fallbacks = [format!("{}-{ending}", id(first)), format!("{}-{}", id(first), digest(path))]
+            .map(|id| (label::slug(&id), first));
+        let mut choices = names.iter().map(|name| (id(name), name.as_str())).chain(fallbacks.clone());
+        let (wanted, title) =
+            choices.find(|(id, _)| !id.is_empty() && !taken.contains(id)).unwrap_or(fallbacks[1].clone());
+        let id = label::unused(&wanted, "-", |id| taken.contains(id));
+        taken.insert(id.clone());
+        Group {
+            id,
+            title: Some(label::title(title)).filter(|title| !title.is_empty()).unwrap_or_else(|| "Results".to_owned()),
+            ..own.group
+        }
+    };
+    found.into_iter().map(name).collect()
+}
+
+/// The paths that could name an experiment, the best first.
+fn names(found: &Found, root_name: &str) -> Vec<String> {
+    let within =
+        |name: &str| if found.folder.is_empty() { name.to_owned() } else { format!("{}/{name}", found.folder) };
+    let folder = if found.folder.is_empty() { root_name } else { &found.folder };
+    if let [only] = &found.group.members[..] {
+        return vec![within(&only.rest)];
+    }
+    let shared = Some(shared_words(&found.group)).filter(|shared| !shared.is_empty());
+    let is_telling = shared
+        .as_ref()
+        .is_some_and(|shared| shared.len() > 3 && !words::is_wholly(shared, Tag::Generic | Tag::Summary | Tag::Repeat));
+    let (by_folder, by_files) = (Some(folder.to_owned()), shared.as_deref().map(within));
+    let by_joint = found.group.is_joint.then(|| format!("{folder} compared"));
+    let order = if found.folder.is_empty() && is_telling {
+        [by_files, by_folder, by_joint]
+    } else {
+        [by_folder, by_files, by_joint]
+    };
+    order.into_iter().flatten().collect()
+}
+
+/// The words that the name of every file has, in their order.
+fn shared_words(group: &Group) -> String {
+    let stems =
+        || group.members.iter().map(|member| stamp::without(member.rest.rsplit('/').next().unwrap_or_default()));
+    let split = |stem: &str| {
+        stem.split(['_', '-', ' ', '=']).filter(|word| !word.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let mut shared = split(&stems().next().unwrap_or_default());
+    for stem in stems() {
+        let own = split(&stem);
+        shared.retain(|word| own.contains(word));
+    }
+    shared.join("-")
+}
+
+fn id(name: &str) -> String {
+    let slug = label::slug(name);
+    if slug.len() <= LONGEST {
+        slug
+    } else {
+        format!("{}-{}", slug[..LONGEST].trim_end_matches(['-', '.']), digest(name))
+    }
+}
+
+fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().take(3).map(|byte| format!("{byte:02x}")).collect()
+}

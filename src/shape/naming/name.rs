@@ -1,0 +1,176 @@
+//! A field's keys, taken apart.
+
+use super::{Part, Tag, Tags, statistic, units, words};
+use crate::model::Statistic;
+
+/// `p99_ttft_ms.median` is the quantity `ttft` in `ms`, with the inner statistic p99 and the part median.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    /// The quantity's words, from the outermost key on. Empty for a bare `mean` or `value`.
+    pub words: Vec<String>,
+    /// The tags of each term of `words`.
+    pub terms: Vec<Tags>,
+    pub tags: Tags,
+    pub unit: Option<String>,
+    /// A statistic within a run, of which `part` is a statistic in turn.
+    pub inner: Option<Statistic>,
+    pub part: Option<Part>,
+    /// The last key's words, less its unit: what a setting is called.
+    pub own_words: Vec<String>,
+    /// The tags of each term of the last key.
+    pub own_terms: Vec<Tags>,
+    pub own: Tags,
+    /// The last key names no quantity, only a statistic or values of what holds it.
+    pub is_bare: bool,
+}
+
+impl Name {
+    /// Reads keys from the record down. An array's key also loses its plural and words such as `values`.
+    pub fn parse<K: AsRef<str>>(keys: &[K], is_array: bool) -> Self {
+        let mut name = Self::default();
+        let mut parts = Vec::new();
+        for (depth, key) in keys.iter().map(AsRef::as_ref).enumerate() {
+            let is_last = depth + 1 == keys.len();
+            let is_plain_container = Tag::Generic | Tag::Summary | Tag::Quantile | Tag::Config;
+            if !is_last && words::is_wholly(key, is_plain_container) {
+                // What leads to a summary names a section of the file, and no quantity.
+                if words::tags(key).has(Tag::Summary)
+                    && name.unit.is_none()
+                    && !Tags::union(words::terms(&name.words)).has(Tags::MEASURE | Tag::Part)
+                {
+                    name.words.clear();
+                }
+                continue;
+            }
+            let mut own = words::split(key);
+            let whole = words::terms(&own);
+            name.unit = units::take(&mut own, key.trim_end().ends_with([')', ']'])).or(name.unit);
+            if is_last {
+                name.own_words.clone_from(&own);
+                name.own_terms = words::terms(&own);
+                name.own = Tags::union(name.own_terms.iter().copied());
+            }
+            // `max_concurrency` is no maximum.
+            if !matches!(whole[..], [only] if only.has(Tags::SETTING | Tag::Usage)) {
+                parts.extend(statistic::take(&mut own));
+            }
+            if is_last {
+                strip_fillers(&mut own, is_array, !parts.is_empty());
+                name.is_bare = own.is_empty();
+            }
+            if own.starts_with(&name.words) && name.words.last().is_some_and(|last| last != "peak") {
+                name.words.clear();
+            }
+            name.words.extend(own);
+        }
+        name.set_parts(parts);
+        name.set_words(name.words.clone());
+        name
+    }
+
+    pub fn of(key: &str) -> Self {
+        Self::parse(&[key], false)
+    }
+
+    pub fn set_words(&mut self, words: Vec<String>) {
+        self.terms = words::terms(&words);
+        self.tags = Tags::union(self.terms.iter().copied());
+        self.words = words;
+    }
+
+    /// Of two statistics, a spread or the later one is across runs. `avg_p99` is the exception.
+    fn set_parts(&mut self, mut parts: Vec<Part>) {
+        if let [first, Part::Stat(Statistic::Percentile(_) | Statistic::Median)] = &parts[..]
+            && !self.is_bare
+            && (first.is_spread() || *first == Part::Stat(Statistic::Mean))
+        {
+            parts.reverse();
+        }
+        self.part = parts.pop();
+        match parts.pop() {
+            Some(Part::Stat(stat)) => self.inner = Some(stat),
+            Some(other) => self.words.push(other.name()),
+            None => {}
+        }
+        self.words.extend(parts.iter().map(Part::name));
+    }
+
+    /// The words of the quantity, joined; what the unit measures where there are none.
+    pub fn quantity(&self) -> String {
+        if self.words.is_empty() {
+            self.unit.as_deref().map_or("value", units::noun).to_owned()
+        } else {
+            self.words.join("_")
+        }
+    }
+
+    /// Whether the words or the unit say what is measured.
+    pub fn names_a_measure(&self) -> bool {
+        self.tags.has(Tags::MEASURE) || self.unit.is_some()
+    }
+
+    /// Whether each term of the last key has one of these tags.
+    pub fn is_wholly(&self, wanted: impl Into<Tags> + Copy) -> bool {
+        !self.own_terms.is_empty() && self.own_terms.iter().all(|tags| tags.has(wanted))
+    }
+
+    /// The tags of the last key's last term.
+    pub fn head(&self) -> Tags {
+        self.own_terms.last().copied().unwrap_or_default()
+    }
+}
+
+fn strip_fillers(own: &mut Vec<String>, is_array: bool, has_statistic: bool) {
+    let is_filler = |word: &String| words::lookup(word).has(Tag::Values) && word != "val";
+    if is_array {
+        if let [.., per, unit] = &own[..]
+            && per == "per"
+            && words::lookup(unit).has(Tag::Repeat)
+        {
+            own.truncate(own.len() - 2);
+        }
+        own.retain(|word| !is_filler(word) && !words::lookup(word).has(Tag::RunCount | Tag::Quantile));
+        if let Some(last) = own
+            .last_mut()
+            .filter(|last| words::lookup(last).has(Tags::DURATION | Tag::Gain | Tag::Loss | Tag::Throughput))
+        {
+            *last = words::singular(last).filter(|_| !last.ends_with("ps")).unwrap_or_else(|| last.clone());
+        }
+    } else if own.iter().all(|word| matches!(word.as_str(), "value" | "y"))
+        || (has_statistic && own == &["per", "request"])
+    {
+        own.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(keys: &[&str]) -> String {
+        let name = Name::parse(keys, false);
+        let stats = name.inner.map(|stat| stat.to_string()).into_iter().chain(name.part.as_ref().map(Part::name));
+        [name.quantity()].into_iter().chain(stats).chain(name.unit).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn takes_out_statistics_and_units_wherever_they_stand() {
+        assert_eq!(read(&["warm_median_ttft_s"]), "warm_ttft median s");
+        assert_eq!(read(&["power.draw [W]"]), "power_draw W");
+        assert_eq!(read(&["p99_ttft_ms", "median"]), "ttft p99 median ms");
+        assert_eq!(read(&["avg_p99_latency"]), "latency p99 mean");
+        assert_eq!(read(&["metrics", "queue", "p95_ms"]), "queue p95 ms");
+        assert_eq!(read(&["Latency 99.9th percentile (us)"]), "latency p99.9 us");
+        assert_eq!(read(&["max_concurrency"]), "max_concurrency");
+    }
+
+    #[test]
+    fn tells_rates_from_times() {
+        assert_eq!(read(&["decode_tok_s"]), "decode_throughput tok/s");
+        assert_eq!(read(&["train_samples_per_second"]), "train_sample_throughput samples/s");
+        assert_eq!(read(&["Bandwidth (GB/s)"]), "bandwidth GB/s");
+        assert_eq!(read(&["first_token_s"]), "first_token s");
+        assert_eq!(read(&["median_request_s"]), "request median s");
+        assert_eq!(read(&["ms_per_token"]), "time_per_token ms");
+    }
+}

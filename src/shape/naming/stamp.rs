@@ -1,0 +1,50 @@
+//! Timestamps and hashes: text that differs between runs without being a setting.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static STAMP: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let date = "20[0-9]{2}[-_/.]?(?:0[1-9]|1[0-2])[-_/.]?(?:0[1-9]|[12][0-9]|3[01])";
+    let time =
+        "[-_T ]?[0-2][0-9][-_:.]?[0-5][0-9](?:[-_:.]?[0-5][0-9](?:[.,][0-9]+)?)?(?:Z|[+-][0-9]{2}:[0-9]{2}| UTC)?";
+    let local = "[0-9]{1,2}/[0-9]{1,2}/20[0-9]{2}";
+    let clock = "[0-9]{1,2}:[0-5][0-9]:[0-5][0-9](?:[.][0-9]+)?";
+    let unix = "1[5-9][0-9]{8}(?:[0-9]{3})?(?:[.][0-9]+)?";
+    Regex::new(&format!("(?:{date}|{local})(?:{time})?|{clock}|{unix}")).ok()
+});
+
+/// Where a text holds a date or a time.
+pub fn find(text: &str) -> Option<Range<usize>> {
+    if text.bytes().filter(u8::is_ascii_digit).count() < 5 {
+        return None;
+    }
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let stands_alone = |found: &Range<usize>| !is_digit(found.start.wrapping_sub(1)) && !is_digit(found.end);
+    STAMP.as_ref()?.find_iter(text).map(|found| found.range()).find(stands_alone)
+}
+
+/// Whether a text is a date or a time, and little else.
+pub fn is_stamp(text: &str) -> bool {
+    find(text).is_some_and(|found| found.start == 0 && text.len() - found.end <= 5)
+}
+
+/// A text without its timestamp.
+pub fn without(text: &str) -> String {
+    let Some(found) = find(text) else { return text.to_owned() };
+    let (before, after) = (text[..found.start].trim_end_matches(['-', '_', ' ', '.']), &text[found.end..]);
+    let is_open = before.is_empty() || before.ends_with('/');
+    format!("{before}{}", if is_open { after.trim_start_matches(['-', '_', ' ', '.']) } else { after })
+}
+
+/// Whether a word is hexadecimal noise.
+pub fn is_hash(word: &str) -> bool {
+    let digits = word.bytes().filter(u8::is_ascii_digit).count();
+    word.len() >= 7 && (1..word.len()).contains(&digits) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether a number is a time since 1970, in seconds or a thousandth part of them.
+pub fn is_unix_time(number: f64) -> bool {
+    [1.0, 1e3, 1e6, 1e9].iter().any(|scale| (1.2e9..2.2e9).contains(&(number / scale)))
+}

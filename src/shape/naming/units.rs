@@ -1,0 +1,118 @@
+//! The units that keys state.
+
+use super::vocabulary::VOCABULARY;
+use super::{Tag, Tags, words};
+
+/// Takes the unit out of a key's words. A rate leaves a word that says so: `tokens_per_s` leaves `throughput`.
+pub fn take(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
+    let rate = take_rate(words);
+    let is_share = words.last().is_some_and(|last| listed(last) == Some("%"));
+    if rate.is_none() || is_share { take_plain(words, is_bracketed) } else { rate }
+}
+
+fn listed(word: &str) -> Option<&'static str> {
+    VOCABULARY.units.get(word).copied()
+}
+
+fn take_rate(words: &mut Vec<String>) -> Option<String> {
+    let period =
+        |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|u| matches!(*u, "s" | "min" | "h")) };
+    let is_duration = || {
+        Tags::union(words::terms(words)).has(Tags::DURATION)
+            || words.iter().any(|word| word == "per" || word == "first")
+    };
+    let (at, length, per) = (0..words.len()).find_map(|at| match &words[at..] {
+        [_, per, time, ..] if per == "per" => Some((at, 3, period(time)?)),
+        [things, time, ..] if listed(time) == Some("s") && VOCABULARY.counted.contains(&**things) && !is_duration() => {
+            Some((at, 2, "s"))
+        }
+        _ => None,
+    })?;
+    let things = words[at].clone();
+    let tags = words::lookup(&things);
+    if tags.has(Tag::Cost | Tag::Errors) || listed(&things) == Some("$") {
+        return None;
+    }
+    let (amount, noun) = match things.as_str() {
+        "t" | "tk" | "tok" | "toks" | "token" | "tokens" => ("tok", None),
+        "req" | "reqs" | "request" | "requests" | "queries" => ("req", Some("request".to_owned())),
+        _ if tags.has(Tags::MEASURE | Tag::Output | Tag::Part) => ("1", Some(things.clone())),
+        other => listed(other).map_or((other, Some(words::singular(other).unwrap_or(other.to_owned()))), |u| (u, None)),
+    };
+    let unit = format!("{amount}/{per}");
+    words.drain(at..at + length);
+    name_rate(words, at, noun);
+    Some(unit)
+}
+
+fn name_rate(words: &mut Vec<String>, at: usize, noun: Option<String>) {
+    if !Tags::union(words::terms(words)).has(Tag::Throughput | Tag::Goodput | Tag::Rate | Tag::Limit | Tag::Figure) {
+        words.splice(at..at, noun.into_iter().chain(["throughput".to_owned()]));
+    }
+}
+
+fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    let unit_at = |at: usize| {
+        let (word, is_last) = (words[at].as_str(), at + 1 == words.len());
+        let next = words.get(at + 1).map(String::as_str);
+        let is_stated = is_last && is_bracketed;
+        match word {
+            _ if at > 0 && words[at - 1] == "per" => None,
+            "w" if is_stated || (at > 0 && has(&["power"])) => Some("W"),
+            "j" if is_stated || has(&["energy"]) => Some("J"),
+            "c" if at > 0 && has(&["temp", "temperature"]) => Some("°C"),
+            "b" if is_stated && has(&["memory", "mem"]) => Some("B"),
+            "min" if is_stated && Tags::union(words::terms(words)).has(Tags::DURATION) => Some("min"),
+            // These are also words, or the names of settings.
+            "s" | "us" | "second" | "db" | "hour" | "minute" | "mbs" | "gbs" | "tb"
+                if at == 0 && next != Some("per") =>
+            {
+                Some("us").filter(|_| word == "us" && is_last)
+            }
+            _ => listed(word),
+        }
+    };
+    // In `ms_per_mb` and `mb_read_ms` alike, the time is the unit.
+    let found: Vec<(usize, &str)> = (0..words.len()).filter_map(|at| Some((at, unit_at(at)?))).collect();
+    let (at, unit) = *found.iter().find(|(_, unit)| *unit == "%").or(found.last())?;
+    words.remove(at);
+    if words.get(at).is_some_and(|next| next == "per") && at == 0 {
+        words.insert(0, noun(unit).to_owned());
+    } else if is_rate(unit) {
+        name_rate(words, at, (unit == "req/s").then(|| "request".to_owned()));
+    }
+    Some(unit.to_owned())
+}
+
+/// Whether the unit is an amount of work in a time.
+pub fn is_rate(unit: &str) -> bool {
+    ["/s", "/ms", "/us", "/ns", "/min", "/h", "ps", "FLOPS"].iter().any(|end| unit.ends_with(end))
+}
+
+pub fn is_bytes(unit: &str) -> bool {
+    crate::model::unit::convert(1.0, unit.split('/').next().unwrap_or(unit), "B").is_some() && !is_rate(unit)
+}
+
+/// What a unit measures, for a key that says nothing else.
+pub fn noun(unit: &str) -> &'static str {
+    match unit {
+        _ if is_rate(unit) => "throughput",
+        _ if crate::model::unit::is_time(unit) => "time",
+        _ if is_bytes(unit) => "size",
+        "W" | "mW" | "kW" => "power",
+        "J" | "mJ" | "kJ" | "Wh" | "kWh" => "energy",
+        "$" => "cost",
+        "%" => "share",
+        _ => "value",
+    }
+}
+
+/// The usual spelling of a unit that a file gives as text.
+pub fn spelled(text: &str) -> String {
+    let mut words = words::split(text);
+    let is_plain = words.len() == 1 && !text.contains(['b', 'M']);
+    let rate = take_rate(&mut words).filter(|unit| unit.starts_with("tok/") || unit.starts_with("req/"));
+    let plain = || words.first().and_then(|word| listed(word)).filter(|_| is_plain).map(str::to_owned);
+    rate.filter(|_| words.len() <= 2).or_else(plain).unwrap_or_else(|| text.trim().to_owned())
+}

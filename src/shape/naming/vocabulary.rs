@@ -1,0 +1,127 @@
+//! The word lists of `words.toml`.
+
+use std::ops::BitOr;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+
+/// A list that a word can be on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[rustfmt::skip]
+pub enum Tag {
+    FirstToken, PerToken, Latency, Time, RunLength, Throughput, Goodput, Gain, Loss, Cost, Usage, Swap, Errors,
+    Speedup, Slowdown, Ratio, Figure,
+    Spare, Output, Request, Client, LanguageModel, Limit, Part, Count, Requests, Size,
+    Setting, Concurrency, Rate, Load, Parallelism, Step, Category, Condition, Work, Variant, ModelNumber, Switch,
+    Repeat, RunCount, SampleIndex, Id, Clock, Trace, Incidental, Prose, Outcome, Status, Success, Failure, ExitCode, Fine,
+    Config, Environment, Generic, Summary, Slo, Section, Curve, Values, Quantile, MetricName, UnitName, Axis,
+}
+
+/// A set of tags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tags(u128);
+
+impl Tags {
+    pub const DURATION: Self = Self::of(&[Tag::FirstToken, Tag::PerToken, Tag::Latency, Tag::Time, Tag::RunLength]);
+    /// Figures that compare other measurements.
+    pub const DERIVED: Self = Self::of(&[Tag::Speedup, Tag::Slowdown, Tag::Ratio]);
+    /// Every tag up to `Figure`.
+    pub const MEASURE: Self = Self((2 << Tag::Figure as u32) - 1);
+    pub const SETTING: Self =
+        Self::of(&[Tag::Setting, Tag::Concurrency, Tag::Rate, Tag::Load, Tag::Parallelism, Tag::Step]);
+
+    const fn of(tags: &[Tag]) -> Self {
+        match tags {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u32 | Self::of(rest).0),
+        }
+    }
+
+    /// Whether any of `wanted` is in the set.
+    pub fn has(self, wanted: impl Into<Self>) -> bool {
+        self.0 & wanted.into().0 != 0
+    }
+
+    pub fn union(all: impl IntoIterator<Item = Self>) -> Self {
+        all.into_iter().fold(Self::default(), BitOr::bitor)
+    }
+}
+
+impl From<Tag> for Tags {
+    fn from(tag: Tag) -> Self {
+        Self::of(&[tag])
+    }
+}
+
+impl<T: Into<Tags>> BitOr<T> for Tags {
+    type Output = Self;
+
+    fn bitor(self, other: T) -> Self {
+        Self(self.0 | other.into().0)
+    }
+}
+
+impl<T: Into<Tags>> BitOr<T> for Tag {
+    type Output = Tags;
+
+    fn bitor(self, other: T) -> Tags {
+        Tags::from(self) | other
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct Lists {
+    tags: FxHashMap<Tag, String>,
+    spellings: FxHashMap<String, String>,
+    lists: PlainLists,
+    units: FxHashMap<String, String>,
+}
+
+#[derive(Default, Deserialize)]
+struct PlainLists {
+    capitals: String,
+    counted: String,
+}
+
+#[derive(Default)]
+pub struct Vocabulary {
+    pub tags: FxHashMap<&'static str, Tags>,
+    /// The first word of each phrase.
+    pub openers: FxHashSet<&'static str>,
+    pub spellings: FxHashMap<&'static str, String>,
+    pub units: FxHashMap<&'static str, &'static str>,
+    pub counted: FxHashSet<&'static str>,
+}
+
+static LISTS: LazyLock<Lists> = LazyLock::new(|| toml::from_str(include_str!("words.toml")).unwrap_or_default());
+
+pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let mut own = Vocabulary::default();
+    for (tag, terms) in &LISTS.tags {
+        for term in terms.split_whitespace() {
+            let tags = own.tags.entry(term).or_default();
+            *tags = *tags | *tag;
+            own.openers.extend(term.split_once('_').map(|(first, _)| first));
+        }
+    }
+    own.spellings.extend(LISTS.lists.capitals.split_whitespace().map(|word| (word, word.to_uppercase())));
+    own.spellings.extend(LISTS.spellings.iter().map(|(word, spelling)| (word.as_str(), spelling.clone())));
+    for (unit, words) in &LISTS.units {
+        own.units.extend(words.split_whitespace().map(|word| (word, unit.as_str())));
+    }
+    own.counted.extend(LISTS.lists.counted.split_whitespace());
+    own
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tag_has_its_list() {
+        let lists: Lists = toml::from_str(include_str!("words.toml")).unwrap();
+        assert_eq!(lists.tags.len(), Tag::Axis as usize + 1);
+    }
+}

@@ -1,0 +1,131 @@
+//! Splits a key into words, and looks them up.
+
+use super::vocabulary::VOCABULARY;
+use super::{Tag, Tags};
+
+const LONGEST_PHRASE: usize = 4;
+
+/// Lower-case words. Signs that carry meaning become words: `tok/s` is `tok per s`.
+pub fn split(key: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut token = String::new();
+    let mut letters = key.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let is_decimal_point = letter == '.'
+            && token.ends_with(|c: char| c.is_ascii_digit())
+            && letters.peek().is_some_and(char::is_ascii_digit);
+        match letter {
+            'µ' | 'μ' => token.push('u'),
+            _ if letter.is_alphanumeric() || is_decimal_point => token.push(letter),
+            _ => {
+                push_token(&mut words, &std::mem::take(&mut token));
+                let sign = [('%', "pct"), ('/', "per"), ('@', "at"), ('#', "num"), ('$', "usd")];
+                words.extend(sign.iter().find(|(sign, _)| *sign == letter).map(|(_, word)| (*word).to_owned()));
+            }
+        }
+    }
+    push_token(&mut words, &token);
+    words
+}
+
+/// Splits camel case, but not `MiB` or `vLLM`.
+fn push_token(words: &mut Vec<String>, token: &str) {
+    let is_known = |word: &str| VOCABULARY.units.contains_key(word) || VOCABULARY.tags.contains_key(word);
+    let mut start = 0;
+    let mut previous = ' ';
+    for (at, letter) in token.char_indices() {
+        if letter.is_uppercase() && (previous.is_lowercase() || previous.is_ascii_digit()) {
+            let rest = token[start..].to_lowercase();
+            if is_known(&rest) || (previous.is_ascii_digit() && at + 1 == token.len()) {
+                break;
+            }
+            words.push(token[start..at].to_lowercase());
+            start = at;
+        }
+        previous = letter;
+    }
+    if start < token.len() {
+        words.push(token[start..].to_lowercase());
+    }
+}
+
+/// `latencies` gives `latency`. None for a word that is no plural.
+pub fn singular(word: &str) -> Option<String> {
+    if word.len() < 4 || ["ss", "us", "is", "series"].iter().any(|end| word.ends_with(end)) {
+        return None;
+    }
+    let stem = word.strip_suffix('s')?;
+    Some(match stem.strip_suffix("ie") {
+        Some(root) => format!("{root}y"),
+        None if ["sse", "che", "she", "xe"].iter().any(|end| stem.ends_with(end)) && !stem.ends_with("cache") => {
+            stem[..stem.len() - 1].to_owned()
+        }
+        None => stem.to_owned(),
+    })
+}
+
+/// The tags of a word exactly as it is listed.
+pub fn listed(word: &str) -> Tags {
+    VOCABULARY.tags.get(word).copied().unwrap_or_default()
+}
+
+/// The tags of one word or phrase.
+pub fn lookup(term: &str) -> Tags {
+    let listed = |term: &str| VOCABULARY.tags.get(term).copied();
+    let own = listed(term).unwrap_or_default() | singular(term).and_then(|one| listed(&one)).unwrap_or_default();
+    let stem = term.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    match listed(stem) {
+        // `fp16` is a variant and `rouge1` a score, but `n1` and `run2` are labels.
+        Some(tags) if own == Tags::default() && tags.has(Tag::Variant) => Tag::Variant.into(),
+        Some(tags) if own == Tags::default() && tags.has(Tags::MEASURE) => tags,
+        _ => own,
+    }
+}
+
+/// The tags of each word, or of each listed phrase in place of its words.
+pub fn terms(words: &[String]) -> Vec<Tags> {
+    let mut terms = Vec::with_capacity(words.len());
+    let mut rest = words;
+    while let Some(first) = rest.first() {
+        let longest = if VOCABULARY.openers.contains(first.as_str()) { rest.len().min(LONGEST_PHRASE) } else { 1 };
+        let mut phrases = (2..=longest).rev().map(|length| (length, lookup(&rest[..length].join("_"))));
+        let (length, tags) = phrases.find(|(_, tags)| *tags != Tags::default()).unwrap_or_else(|| (1, lookup(first)));
+        terms.push(tags);
+        rest = &rest[length..];
+    }
+    terms
+}
+
+/// Every tag that some word of a text has.
+pub fn tags(text: &str) -> Tags {
+    Tags::union(terms(&split(text)))
+}
+
+/// Whether a text has words, and each of them has one of these tags.
+pub fn is_wholly(text: &str, wanted: impl Into<Tags> + Copy) -> bool {
+    let terms = terms(&split(text));
+    !terms.is_empty() && terms.iter().all(|tags| tags.has(wanted))
+}
+
+/// A finite number written with digits.
+pub fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_every_style_of_key() {
+        assert_eq!(split("peakMemoryMiB"), ["peak", "memory", "mib"]);
+        assert_eq!(split("p99.9 TTFT (µs)"), ["p99.9", "ttft", "us"]);
+        assert_eq!(split("vLLM tok/s"), ["vllm", "tok", "per", "s"]);
+    }
+
+    #[test]
+    fn a_phrase_hides_its_words() {
+        assert!(tags("hit_rate").has(Tag::Gain));
+        assert!(!tags("learning_rates").has(Tags::MEASURE));
+    }
+}

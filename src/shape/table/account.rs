@@ -1,0 +1,106 @@
+//! Accounts for every column: as context, or by the role that it has in a dataset.
+
+use super::class::{Class, Verdict};
+use super::draft::Table;
+use super::metric::{Plan, Recipe};
+use crate::model::{Dataset, Over, Role};
+use crate::shape::explain::Explanation;
+use crate::shape::frame::Frames;
+use crate::shape::ledger::Ledger;
+
+impl Ledger {
+    /// Enters a frame's columns as their names and values have them.
+    pub(super) fn explain_columns(&mut self, frames: &Frames, frame: usize, verdicts: &[Verdict]) {
+        for (position, (column, verdict)) in frames.all[frame].columns.iter().zip(verdicts).enumerate() {
+            let (role, outcome) = match verdict.class {
+                Class::Ignored => (Role::Ignore, "ignored"),
+                Class::Repeat => (Role::Repeat, "repeat index"),
+                Class::Request => (Role::Request, "request index"),
+                Class::Failure => (Role::Failure, "failure"),
+                Class::Provenance | Class::Clock | Class::Counter | Class::Outcome => (Role::Provenance, "provenance"),
+                Class::Context | Class::Candidate(_) => (Role::Context, "context"),
+                Class::Measure => (Role::Metric, "metric"),
+            };
+            self.explanations.insert(
+                (frame, position),
+                Explanation::new(&column.field, role, outcome, verdict.rule, verdict.reason),
+            );
+        }
+    }
+
+    /// Enters as context each column that never varies, and each that no dataset shows.
+    pub(super) fn gather_context(&mut self, frames: &Frames, frame: usize, verdicts: &[Verdict], has_results: bool) {
+        let own = &frames.all[frame];
+        for (position, (column, verdict)) in own.columns.iter().zip(verdicts).enumerate() {
+            let is_spent = matches!(verdict.class, Class::Measure | Class::Ignored | Class::Failure)
+                || self.explanations.get(&(frame, position)).is_some_and(Explanation::is_dimension);
+            let is_constant = !is_spent && own.len() > 0 && !own.is_partial && column.data.is_constant();
+            if is_constant {
+                self.add_context(column, column.data.level(0));
+            } else if !is_spent && !has_results && column.field.kind != crate::shape::frame::Kind::Path {
+                self.add_list(frames, frame, position);
+            }
+            if let Some(explanation) = self
+                .explanations
+                .get_mut(&(frame, position))
+                .filter(|_| is_constant && matches!(verdict.class, Class::Candidate(_)))
+            {
+                explanation.revise(Role::Context, "context".to_owned(), Some("it never varies"));
+            }
+        }
+    }
+
+    /// `ranges` gives, for each measured column, what its family ranges over.
+    pub(super) fn explain_dataset(
+        &mut self,
+        table: &Table,
+        dataset: &Dataset,
+        plan: &Plan,
+        ranges: &[Option<(Over, &str)>],
+    ) {
+        for (setting, dimension) in table.dimensions.iter().zip(&dataset.dimensions) {
+            self.explanations.get_mut(&setting.address).into_iter().for_each(|own| own.as_dimension(dimension));
+        }
+        for (setting, attribute) in
+            table.attributes.iter().zip(&dataset.attributes).filter(|(_, own)| !own.is_provenance)
+        {
+            if let Some(own) = self.explanations.get_mut(&setting.address).filter(|own| !own.is_dimension()) {
+                own.revise(Role::Context, format!("attribute {}", attribute.name), Some("the rows do not need it"));
+            }
+        }
+        let of_distributions = plan
+            .distributions
+            .iter()
+            .map(|(metric, family)| ("distribution", metric, family.array.into_iter().collect::<Vec<_>>()));
+        let of_metrics = plan.metrics.iter().filter_map(|(metric, recipe)| match recipe {
+            Recipe::Runs(column) => Some(("metric", metric, vec![*column])),
+            Recipe::Summary(family) => Some(("metric", metric, family.members().collect())),
+            Recipe::Shared(column) => Some((
+                "metric",
+                metric,
+                plan.distributions.iter().find(|(_, own)| own.array == Some(*column))?.1.members().collect(),
+            )),
+            Recipe::Reduced(column, _) => plan
+                .distributions
+                .iter()
+                .all(|(_, own)| own.array != Some(*column))
+                .then(|| ("metric", metric, vec![*column])),
+            Recipe::Tally => None,
+        });
+        for (noun, metric, members) in of_distributions.chain(of_metrics) {
+            let what = format!("{noun} {}", metric.name);
+            let is_one_object =
+                members.len() > 1 && members.iter().all(|member| !table.measures[*member].field.container().is_empty());
+            for member in members.iter().copied() {
+                let (field, address) = (&table.measures[member].field, (table.frame, table.positions[member]));
+                let in_object = is_one_object
+                    && members.iter().any(|other| table.measures[*other].field.name.is_bare)
+                    && (field.name.is_bare || super::class::is_count(table.measures[member]));
+                self.explanations
+                    .get_mut(&address)
+                    .into_iter()
+                    .for_each(|own| own.as_metric(field, &what, metric, ranges[member], in_object));
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Describes a chosen setting as a dimension.
+
+use super::class::Class;
+use super::{Setting, runs};
+use crate::model::{Dimension, DimensionKind, Level, Progression, Role};
+use crate::shape::naming::{Tag, Tags, label, sense, words};
+
+/// A dimension, and the place among its levels of each of the setting's.
+pub fn describe(setting: &Setting, branch: Option<&str>) -> (Dimension, Vec<u32>) {
+    let field = &setting.column.field;
+    let kind = kind(setting);
+    let levels = &setting.coded.levels;
+    let is_ordered = kind == DimensionKind::Sweep || levels.iter().all(|level| !matches!(level, Level::Text(_)));
+    let is_by_path = field.kind == crate::shape::frame::Kind::Path;
+    let places = if is_ordered || is_by_path { runs::ranks(levels) } else { (0..levels.len() as u32).collect() };
+    let mut ordered = levels.clone();
+    levels.iter().zip(&places).for_each(|(level, place)| ordered[*place as usize] = level.clone());
+
+    let mut field = field.clone();
+    let is_nameless = field.hint.name.is_none() && words::is_wholly(field.key(), Tag::Axis);
+    let renamed = branch.filter(|_| is_nameless).map(|branch| {
+        words::split(branch)
+            .into_iter()
+            .filter(|word| !words::lookup(word).has(Tag::Section | Tag::Generic))
+            .collect::<Vec<_>>()
+    });
+    if let Some(own) = renamed.filter(|own| {
+        !own.is_empty() && !crate::shape::naming::Name::of(&own.join("_")).names_a_measure() || *own == ["rate"]
+    }) {
+        field.keys = vec![own.join("_").into()];
+        field.read_name(false);
+    }
+    let is_timed = setting.class == Class::Clock
+        || (field.name.is_wholly(Tags::DURATION) && !setting.looks_chosen())
+        || field.name.own_words == ["t"];
+    let progression =
+        field.hint.progression.or(is_timed.then_some(Progression::Time)).or_else(|| sense::progression(&field.name));
+    let dimension = Dimension {
+        name: field.setting_name(),
+        fields: field.spellings.clone(),
+        label: field.setting_label(),
+        unit: field.unit().map(str::to_owned).filter(|unit| !unit.is_empty()),
+        kind,
+        progression: progression.filter(|_| kind == DimensionKind::Sweep),
+        level_labels: if setting.class == Class::Clock {
+            ordered.iter().map(Level::to_string).collect()
+        } else {
+            label::of_levels(&ordered)
+        },
+        levels: ordered,
+        baseline: None,
+    };
+    (dimension, places)
+}
+
+fn kind(setting: &Setting) -> DimensionKind {
+    let (field, name) = (&setting.column.field, &setting.column.field.name);
+    let numbers = setting.coded.numbers();
+    let stated = field.role().and_then(Role::dimension_kind).or(field.hint.kind);
+    if let Some(kind) = stated.filter(|kind| {
+        *kind != DimensionKind::Sweep
+            || numbers.is_some()
+            || setting.coded.given().all(|level| crate::shape::naming::stamp::is_stamp(&level.to_string()))
+    }) {
+        return kind;
+    }
+    let is_code = |numbers: &[f64]| {
+        let is_flag = numbers.iter().all(|level| *level == 0.0 || *level == 1.0)
+            && (name.own.has(Tag::Switch) || !name.own.has(Tags::SETTING | Tag::Size));
+        let names_kinds = name.head().has(Tag::Category | Tag::Condition | Tag::Id | Tag::Incidental)
+            && !name.head().has(Tags::SETTING | Tag::Count)
+            && name.own_terms.first().is_some_and(|first| !first.has(Tag::Count | Tag::Size));
+        is_flag
+            || (names_kinds
+                && !name.own.has(Tag::Step)
+                && !name.own_words.contains(&"level".to_owned())
+                && name.own_words != ["input"])
+    };
+    if matches!(setting.class, Class::Clock | Class::Repeat | Class::Request | Class::Counter)
+        && (numbers.is_some() || setting.class == Class::Clock)
+        || numbers.is_some_and(|numbers| !is_code(&numbers))
+    {
+        return DimensionKind::Sweep;
+    }
+    let sample = || setting.coded.given().take(32).map(|level| words::tags(&level.to_string()));
+    let has_variants = sample().any(|tags| tags.has(Tag::Variant) && !tags.has(Tag::Work));
+    let is_work = sample().filter(|tags| tags.has(Tag::Work | Tag::Part)).count() * 3 >= sample().count() * 2;
+    let is_said = name.head().has(Tag::Condition)
+        || (name.own.has(Tag::Condition) && !name.head().has(Tag::Category)
+            || name.own_words.last().is_some_and(|last| last == "type") && name.own.has(Tag::Condition));
+    let may_name_variants = name.own_words.iter().any(|word| {
+        matches!(word.as_str(), "mode" | "scenario" | "case" | "kernel" | "benchmark" | "test" | "function")
+    });
+    match () {
+        () if matches!(setting.class, Class::Request | Class::Counter | Class::Repeat) => DimensionKind::Condition,
+        () if is_said && !(may_name_variants && has_variants) => DimensionKind::Condition,
+        () if is_work && !has_variants && !name.head().has(Tag::Category) => DimensionKind::Condition,
+        () => DimensionKind::Treatment,
+    }
+}
+
+/// Beside a treatment, a list of many names or one that has no variant among them is the work that it is tried on.
+pub fn demote_cases(dimensions: &mut [Dimension], settings: &[&Setting]) {
+    const MANY: usize = 12;
+    let is_treatment = |own: &Dimension| own.kind == DimensionKind::Treatment;
+    let has_variants =
+        |own: &Dimension| own.levels.iter().take(32).any(|level| words::tags(&level.to_string()).has(Tag::Variant));
+    let is_vague = |setting: &Setting| {
+        let field = &setting.column.field;
+        (field.is_anonymous || matches!(field.key(), "name" | "label" | "id"))
+            && field.role().and_then(Role::dimension_kind).is_none()
+            && field.hint.kind.is_none()
+    };
+    for index in 0..dimensions.len() {
+        let own = &dimensions[index];
+        let is_rival = |(other, rival): (usize, &Dimension)| {
+            let is_clearer = has_variants(rival) || !is_vague(settings[other]);
+            other != index
+                && is_treatment(rival)
+                && rival.levels.len() <= MANY
+                && (own.levels.len() > MANY
+                    || (is_clearer
+                        && !has_variants(own)
+                        && settings[index].column.field.kind != crate::shape::frame::Kind::Path))
+        };
+        if is_treatment(own) && is_vague(settings[index]) && dimensions.iter().enumerate().any(is_rival) {
+            dimensions[index].kind = DimensionKind::Condition;
+        }
+    }
+    for index in 0..dimensions.len() {
+        let own = &dimensions[index];
+        let is_unnamed = settings[index].column.field.is_anonymous && own.name.starts_with("variant");
+        let is_case = |other: usize| {
+            settings[other].column.field.is_anonymous
+                && dimensions[other].kind == DimensionKind::Condition
+                && dimensions[other].name.starts_with("variant")
+        };
+        let wanted = match own.kind {
+            DimensionKind::Condition if is_unnamed && (index + 1..dimensions.len()).any(is_case) => "group",
+            DimensionKind::Condition if is_unnamed => "case",
+            _ if is_unnamed => "variant",
+            _ => &own.name,
+        };
+        let is_taken = |name: &str| {
+            dimensions.iter().enumerate().any(|(other, rival)| {
+                rival.name == name
+                    && (other < index || (other > index && is_unnamed && !settings[other].column.field.is_anonymous))
+            })
+        };
+        let name = label::unused(wanted, "_", is_taken);
+        if name != own.name {
+            dimensions[index].label = if is_unnamed || dimensions[..index].iter().any(|rival| rival.label == own.label)
+            {
+                label::of_key(&name)
+            } else {
+                own.label.clone()
+            };
+            dimensions[index].name = name;
+        }
+    }
+}
