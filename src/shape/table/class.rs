@@ -94,10 +94,10 @@ pub fn is_count(column: &Column) -> bool {
             || words::listed(word).has(Tag::RunCount)
     };
     matches!(column.data, Data::Numbers(_))
-        && name.unit.is_none()
         && name.own_words != ["size"]
         && !name.own_words.is_empty()
         && name.own_words.iter().all(counts)
+        && Name::of(column.field.key()).unit.is_none()
 }
 
 fn stated(column: &Column) -> Option<Verdict> {
