@@ -289,7 +289,7 @@ fn curve_ticks(levels: &[(f64, String)], is_log: bool, course: Course) -> Labell
         let spacing = course.easy_spacing(ends().map(|level| &level.1)).max(50.0);
         Step::for_extent(extent, course.length() / spacing).multiples(extent)
     };
-    let is_numeric = ends().all(|(_, label)| label.replace(',', "").replace('−', "-").parse::<f64>().is_ok());
+    let is_numeric = ends().all(|(value, label)| label.replace(',', "").replace('−', "-").parse() == Ok(*value));
     let tick = |value: f64| match levels.get(levels.partition_point(|level| level.0 < value)) {
         Some((level, label)) if *level == value || !is_numeric => (*level, label.into()),
         _ => (value, number::exact(value).into()),
