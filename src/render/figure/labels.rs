@@ -3,7 +3,7 @@
 use super::canvas::Anchor;
 use super::geometry::{Rect, Spot, distance};
 use super::plot::Plot;
-use super::style::{Ink, Paint};
+use super::style::{Ink, Paint, SOLID};
 use super::text::{Block, Font};
 use crate::model::Limit;
 
@@ -71,7 +71,7 @@ impl<'a> Occupied<'a> {
         let canvas = &self.plot.canvas;
         self.segments.extend(lines.iter().map(|line| line.1));
         for (limit, (from, to)) in lines {
-            canvas.paint(Paint::Stroke(Ink::LIMIT, 1.2, "5 3"), || {
+            canvas.paint(Paint::Stroke(Ink::LIMIT, 1.0, SOLID), || {
                 canvas.line(from, to);
                 canvas.tooltip(&limit.label);
             });

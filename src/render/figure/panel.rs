@@ -96,7 +96,7 @@ impl Grid {
             Marks::Tradeoff { .. } => width >= 340.0,
             _ if width < 340.0 => false,
             _ => match Plan::new(panel, width, 0.0) {
-                Plan::Rows(rows) => rows.is_at_ease(),
+                Plan::Rows(rows) => rows.is_at_ease(width),
                 Plan::Heatmap(heatmap) => heatmap.is_at_ease(),
                 Plan::Curves(_) => true,
             },
@@ -113,11 +113,14 @@ impl Grid {
             Medium::Print => (panel_width * 0.48).clamp(130.0, 230.0),
             Medium::Screen | Medium::Thumbnail => (panel_width * 0.52).clamp(170.0, 300.0),
         };
+        // The points of a trade-off need room for their labels.
+        let is_tradeoff = panels.iter().any(|panel| matches!(panel.marks, Marks::Tradeoff { .. }));
+        let plot_height = if is_tradeoff { plot_height.max(240.0) } else { plot_height };
         Self { columns, panel_width, plot_height: plot_height.round(), medium }
     }
 
     pub fn draw(self, panels: &[Panel], looks: &Looks) -> Vec<Piece> {
-        let gutter = if self.columns > 1 { 6.0 } else { 0.0 };
+        let gutter = if self.columns > 1 { 8.0 } else { 0.0 };
         let width = self.panel_width - gutter;
         let plans: Vec<Plan> = panels.iter().map(|panel| Plan::new(panel, width, self.plot_height)).collect();
         let left = longest(plans.iter().map(Plan::left_margin)).ceil();

@@ -66,9 +66,10 @@ impl<'a> Rows<'a> {
         (longest(labels) + LABEL_GAP + 1.0).max(RIGHT_MARGIN)
     }
 
-    /// Whether the labels stand beside their rows, each on one line.
-    pub fn is_at_ease(&self) -> bool {
-        !self.has_labels_above && self.rows.iter().all(|row| row.label.lines.len() <= 1)
+    /// Whether the labels stand beside their rows, each on one line, and leave half the width to the plot.
+    pub fn is_at_ease(&self, width: f64) -> bool {
+        let has_room = self.left_margin() + self.value_room(width) + RIGHT_MARGIN <= width / 2.0;
+        has_room && !self.has_labels_above && self.rows.iter().all(|row| row.label.lines.len() <= 1)
     }
 
     /// Returns the plot's area and the height at which the panel ends.

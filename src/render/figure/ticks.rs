@@ -273,7 +273,7 @@ fn log_ticks<'a>(extent: Extent, course: Course, choices: &[&[f64]], label: fn(f
     if values.len() < 3 && extent.decades() > 0.6 && extent.decades() < 2.0 {
         values = in_decades(extent, &[1.0, 2.0, 5.0], 1);
     } else if values.len() < 4 && extent.decades() <= 0.6 {
-        values = Step::for_extent(extent, course.length() / course.easy_spacing(&ends)).multiples(extent);
+        values = Step::for_extent(extent, (course.length() / needed * 1.25).min(10.0)).multiples(extent);
     }
     values.into_iter().filter(|&value| value > 0.0).map(|value| (value, label(value).into())).collect()
 }
