@@ -6,6 +6,8 @@ mod latex;
 mod numbers;
 mod pdf;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

@@ -8,7 +8,8 @@ use crate::render::figure::Font;
 
 /// At this size the figures' font is about as wide, in points, as Computer Modern at the tables' 8 pt.
 const MEASURE: Font = Font { size: 7.0, is_bold: false };
-const COLUMN_GAP: f64 = 8.0;
+const COLUMN_GAP: f64 = 10.0;
+const ASIDE_GAP: f64 = 3.0;
 const WIDEST_TEXT: f64 = 190.0;
 const NARROWEST_TEXT: f64 = 40.0;
 /// The share of the page that the columns which every part repeats may take.
@@ -90,7 +91,7 @@ impl<'a> Setting<'a> {
             SetCell { text, aside: stack(&aside, 't', 'l'), lines: lines.len().max(aside.len()).max(1) }
         };
         let cells = cells.iter().map(set_cell).collect();
-        let body_width = text_width + if has_asides { aside_width + 4.0 } else { 0.0 };
+        let body_width = text_width + if has_asides { aside_width + ASIDE_GAP } else { 0.0 };
         let (heading, heading_width) = heading(column, body_width, widest);
         Self { column, heading, cells, has_asides, width: body_width.max(heading_width) + COLUMN_GAP }
     }
@@ -192,14 +193,19 @@ fn row_ranges(columns: &[&Setting], count: usize) -> Vec<Range<usize>> {
 /// Widths are estimates, so a table that a wider font takes past the margin is scaled down to it.
 fn tabular(columns: &[&Setting], rows: Range<usize>) -> String {
     let format = |column: &&Setting| {
-        if column.has_asides { r"r@{\hspace{4pt}}l".into() } else { alignment(column.column).to_string() }
+        if column.has_asides {
+            format!(r"r@{{\hspace{{{ASIDE_GAP}pt}}}}l")
+        } else {
+            alignment(column.column).to_string()
+        }
     };
     let heading = |column: &&Setting| match column.has_asides {
         true => format!(r"\multicolumn{{2}}{{c}}{{{}}}", stack(&column.heading, 'b', 'c')),
         false => stack(&column.heading, 'b', alignment(column.column)),
     };
     let format: String = columns.iter().map(format).collect();
-    let mut tex = String::from("\\vspace{3pt}\n\\fontsize{8}{9.6}\\selectfont\\setlength{\\tabcolsep}{4pt}%\n");
+    let mut tex = String::from("\\vspace{3pt}\n\\fontsize{8}{9.6}\\selectfont\n");
+    tex += &format!("\\setlength{{\\tabcolsep}}{{{}pt}}%\n", COLUMN_GAP / 2.0);
     tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n";
     tex += &format!("\\begin{{tabular}}{{{}}}\n\\toprule\n", if format.is_empty() { "l" } else { &format });
     tex += &group_headings(columns);
