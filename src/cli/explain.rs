@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::terminal::{QUIET, STRONG};
 use super::text::Text;
 use super::toml_text::quoted;
-use crate::config::Book;
 use crate::model::number::counted;
 use crate::model::{Dataset, Decision, Dimension, DimensionKind, Experiment, Source, wording};
 use crate::pipeline::Results;
@@ -17,7 +16,7 @@ use crate::shape;
 const FEW_FILES: usize = 4;
 
 /// Leaves out `[experiment.*]`, so that it still answers when those settings name something that does not exist.
-pub fn explain(book: &Book, results: &Results) -> String {
+pub fn explain(results: &Results) -> String {
     let mut parts: Vec<String> = results.groups.par_iter().map(|group| experiment(&shape::infer(group))).collect();
     if !results.passed_over.is_empty() {
         let mut text = Text::for_stdout();

@@ -56,7 +56,7 @@ fn execute(command: Command) -> Result<(), Diagnostic> {
         Command::Explain { input } => {
             let book = open(&input.path)?;
             terminal::print_styled(&logged(Strictness::default(), |log| {
-                Ok(explain::explain(&book, &Results::read(&book, log)?))
+                Ok(explain::explain(&Results::read(&book, log)?))
             })?)
         }
         Command::Check { input, strictness } => check::check(&open(&input.path)?, strictness),

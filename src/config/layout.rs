@@ -8,8 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::schema::Config;
 use crate::diagnostic::{Diagnostic, choices, shown};
 use crate::model::{Name, SettingsFile, WRITTEN_LIST, wording};
+use crate::source;
 
-const DATA: &str = "json jsonl ndjson csv tsv gz";
 const MEDIA: &str = "png jpg jpeg gif webp avif svg ico pdf mp4 webm";
 
 /// Every path is absolute and, but for a single result file's own name, free of links.
@@ -82,10 +82,12 @@ impl Layout {
     /// do, since a raw result may hold a secret.
     pub(super) fn prose_files(&self) -> Vec<Result<PathBuf, Diagnostic>> {
         let Some(prose) = &self.prose else { return Vec::new() };
+        // The usual results folder stays private also while `results` names only a part of it.
+        let reserved = [self.root.join(super::FILE_NAME), prose.join("results")].map(|path| resolve(&path));
         let is_other_input = |path: &Path| {
             let real = resolve(path);
-            path == self.root.join(super::FILE_NAME)
-                || self.results.iter().chain(&self.templates).any(|own| *own == real)
+            prose.starts_with(&real)
+                || self.results.iter().chain(&self.templates).chain(&reserved).any(|own| *own == real)
         };
         let is_shared = self.is_prose_searched();
         let is_authored = |file: &PathBuf| !is_shared || is_markdown(file) || is_listed(MEDIA, file);
@@ -164,7 +166,7 @@ pub(super) fn walk(
 }
 
 fn is_data(path: &Path) -> bool {
-    is_listed(DATA, path)
+    path.file_name().is_some_and(|name| source::looks_like_results(&name.to_string_lossy()))
 }
 
 pub(super) fn is_markdown(path: &Path) -> bool {

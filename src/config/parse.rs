@@ -8,11 +8,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::schema::Config;
 use crate::diagnostic::{Diagnostic, Place, choices};
-use crate::model::{Gate, Name, SettingsFile};
+use crate::model::{Gate, Name, Selection, SettingsFile};
+use crate::shape;
 
 /// The table of each key that is easily put into another.
 const HOMES: [(&str, &str); 5] = [
-    ("[book]", "title authors description language src"),
+    ("[book]", "title authors description language src templates"),
     ("[build]", "results build-dir exclude"),
     ("[build.limits]", "file-size-mb columns"),
     ("[output.html]", "site-url git-repository-url additional-css"),
@@ -100,8 +101,11 @@ fn validate(config: &Config, file: &SettingsFile) -> Result<(), Diagnostic> {
         return Err(file.fault(url, "a browser cannot open this address").remedy("give one that starts with https://"));
     }
     for (id, settings) in &config.experiment {
-        if settings.files.is_some() {
+        if let Some(pattern) = &settings.files {
             validate_id(id, file)?;
+            // Gathering nothing tries the pattern here, where its line is known.
+            let selection = Selection { id: id.to_string(), pattern: pattern.to_string() };
+            shape::gather(Vec::new(), &[selection], &[], "").map_err(|fault| fault.at(file.place(pattern)))?;
         }
         if let Some((rule, _)) = settings.silence.iter().find(|(_, reason)| reason.trim().is_empty()) {
             return Err(file.fault(rule, "a silenced note needs a reason").remedy("say why readers may set it aside"));

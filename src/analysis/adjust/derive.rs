@@ -164,7 +164,7 @@ fn input<'a>(variable: Variable, dataset: &Dataset, row: &'a Row) -> Option<Inpu
     }
 }
 
-/// Run by run where every metric lists the same number of runs. Otherwise from the centres, with no spread.
+/// Run by run where every metric lists the same runs. Otherwise from the centres, with no spread.
 fn cell(
     formula: &Formula,
     variables: &[Variable],
@@ -178,7 +178,7 @@ fn cell(
         return None;
     }
     let sources = cells.iter().flat_map(|cell| &cell.sources).cloned().collect::<IndexSet<_>>().into_iter().collect();
-    let run_count = agreed(cells.iter().map(|cell| cell.runs.len())).filter(|count| *count > 0);
+    let run_count = agreed(cells.iter().map(|cell| cell.runs.len())).filter(|count| *count > 0 && are_in_step(&cells));
     let at = |run: Option<usize>| {
         let value = |(center, cell): &Input| cell.zip(run).map_or(*center, |(cell, run)| cell.runs[run]);
         formula.evaluate(&inputs.iter().map(value).collect::<Vec<_>>())
@@ -199,6 +199,22 @@ fn cell(
         (Some(_), None) => &mut tally.from_centers,
     } += 1;
     estimate
+}
+
+/// Two metrics may each lack another run, and so be equally long. Their sources then share only some records.
+fn are_in_step(cells: &[&Estimate]) -> bool {
+    let records = |cell: &&Estimate| cell.sources.iter().map(|source| record_of(source)).collect::<IndexSet<_>>();
+    let mut lists = cells.iter().map(records);
+    lists.next().is_none_or(|first| lists.all(|other| other == first || other.is_disjoint(&first)))
+}
+
+/// A source without the keys that name the field: its file, and its line or array indices.
+fn record_of(source: &str) -> String {
+    let (file, pointer) = source.split_once("#/").unwrap_or((source, ""));
+    pointer
+        .split('/')
+        .filter(|step| step.parse::<usize>().is_ok())
+        .fold(file.to_owned(), |record, step| record + "/" + step)
 }
 
 /// The one value that all the items have.

@@ -54,10 +54,10 @@ fn on_levels(dimension: &Dimension) -> Vec<Suggestion> {
             format!("baseline = {{ {name} = {} }}", quoted(&names[baseline])),
         ),
         (
-            "What levels are called, and which come first.",
+            "What levels are called.",
             format!("labels.{name} = {{ {} = {} }}", key(&names[baseline]), quoted(dimension.level_label(baseline))),
         ),
-        ("", format!("order.{name} = {}", first())),
+        ("The levels that come first.", format!("order.{name} = {}", first())),
     ];
     if names.len() <= MOST_LEVELS {
         suggestions
@@ -78,8 +78,9 @@ fn on_metrics(study: &Study) -> Vec<Suggestion> {
         suggestions.push(("Show the median of the runs in place of their mean.", "center = \"median\"".into()));
         suggestions.push(("Leave out each cell's first run. The page then says so.", "warm-up = 1".into()));
     }
-    if let Some((index, latency)) =
-        headline().find(|(_, own)| own.meaning.is_request_latency()).filter(|_| study.scaling.is_some())
+    if let Some((index, latency)) = headline()
+        .find(|(_, own)| own.meaning.is_request_latency())
+        .filter(|_| study.scaling.is_some() && study.slo.is_none())
     {
         let limit = amount(stats::median(&values(study, index)).unwrap_or(1.0), latency);
         suggestions.push((
@@ -166,10 +167,14 @@ pub fn text(book: &Book, samples: &[Sample]) -> String {
 fn table(sample: &Sample, explained: &mut Vec<&'static str>) -> String {
     let contents: String = sample.contents.iter().map(|line| format!("# {}\n", printable(line))).collect();
     let mut text = format!("\n{contents}[experiment.{}]\ntitle = {}\n", key(&sample.id), quoted(&sample.title));
+    let mut is_under_sentence = false;
     for (purpose, setting) in &sample.suggestions {
-        if !purpose.is_empty() && !explained.contains(purpose) {
+        if !explained.contains(purpose) {
             explained.push(purpose);
             text += &format!("\n# {purpose}\n");
+            is_under_sentence = true;
+        } else if std::mem::take(&mut is_under_sentence) {
+            text += "\n";
         }
         text += &format!("# {setting}\n");
     }
