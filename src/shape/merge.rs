@@ -101,6 +101,9 @@ impl Join {
     }
 
     fn apply(self, into: &mut Draft, mut from: Draft) {
+        if from.branch.len() < into.branch.len() {
+            into.branch = std::mem::take(&mut from.branch);
+        }
         let a = &mut into.dataset;
         for (index, other) in self
             .dimensions

@@ -52,6 +52,8 @@ pub struct Flattener<'a> {
     spoken: Vec<usize>,
     /// The top object's keys name tables.
     pub has_tables: bool,
+    /// A reader or a recipe says so of the documents' records, whichever keys each has.
+    pub are_of_one_kind: bool,
 }
 
 /// The frames of a group's documents, before any is reshaped.
@@ -67,7 +69,9 @@ pub fn flatten(group: &Group) -> Frames<'_> {
     let (places, dialects) = (Places::new(documents.clone()), dialects.into_values().collect());
     let mut frames = Frames { all: vec![top], places, dialects, spent: Vec::new(), asked: Default::default() };
     frames.all[0].columns = paths::columns(group, &frames);
-    let mut flattener = Flattener { frames, spoken, has_tables };
+    let are_of_one_kind =
+        group.members.iter().all(|own| own.document.family.is_some() || own.dialect.family().is_some());
+    let mut flattener = Flattener { frames, spoken, has_tables, are_of_one_kind };
     let trail = Trail { spots: Rc::new((0..count).collect()), suffix: String::new() };
     let site = Site { trail, hints, ..Site::default() };
 

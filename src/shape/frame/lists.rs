@@ -37,11 +37,12 @@ impl<'a> Flattener<'a> {
                 });
             }
         }
-        let kinds = split_kinds(records, lists.len());
+        let kinds =
+            if self.are_of_one_kind && site.frame == 0 { vec![records] } else { split_kinds(records, lists.len()) };
         let is_single =
             |kind: &[Record]| kind.len() <= lists.len() && kind.windows(2).all(|pair| pair[0].parent != pair[1].parent);
         let tables = kinds.iter().filter(|kind| !is_single(kind)).count();
-        for kind in kinds {
+        for kind in kinds.into_iter().filter(|kind| !kind.is_empty()) {
             if tables > 0 && is_single(&kind) {
                 let mut spots = vec![u32::MAX; self.frames.all[site.frame].len()];
                 kind.iter().for_each(|record| spots[record.parent as usize] = record.spot);

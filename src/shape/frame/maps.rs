@@ -27,7 +27,7 @@ pub fn find(flattener: &Flattener, site: &Site, entries: &Entries) -> Vec<Vec<us
     }
     let samples = entries.samples();
     let key = |entry: usize| entries.keys.get_index(entry).map_or("", |(key, _)| &***key);
-    let is_nested = |entry: &usize| samples[*entry].iter().any(|node| is_container(node));
+    let is_nested = |entry: &usize| samples[*entry].iter().any(|node| is_container(node) || is_table(node));
     let nested: Vec<usize> = (0..samples.len()).filter(is_nested).collect();
     if samples.len() - nested.len() > WIDEST && are_data(entries, &samples) {
         return all();
@@ -77,6 +77,10 @@ pub fn find(flattener: &Flattener, site: &Site, entries: &Entries) -> Vec<Vec<us
         map.extend(blanks.into_iter().filter(|_| is_whole));
     }
     maps
+}
+
+fn is_table(node: &Node) -> bool {
+    matches!(node, Node::Array(rows) if matches!(rows.first(), Some(Node::Numbers(row)) if row.len() <= 4))
 }
 
 /// `results` and `raw_data` are headings, but `full` and `test` may be levels.
@@ -189,20 +193,29 @@ pub fn key_columns<'a>(
     pointer: &str,
     hint: FieldHint,
 ) -> Vec<Column<'a>> {
-    let factors = key_factors(keys, &hint);
+    // `4k` may be 4,000 or 4,096, so it stays 4 in a unit of its own.
+    let thousands: Option<Vec<&str>> = keys
+        .iter()
+        .map(|key| key.strip_suffix(['k', 'K']).filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())))
+        .collect();
+    let counted = thousands
+        .map(|keys| key_factors(&keys, &hint))
+        .filter(|own| matches!(&own[..], [only] if only.levels.iter().all(|level| level.as_number().is_some())));
+    let scale = counted.is_some().then(|| "k".to_owned());
+    let factors = counted.unwrap_or_else(|| key_factors(keys, &hint));
     let is_split = factors.len() > 1;
     let column = |factor: Factor| {
         let is_numeric = factor.levels.iter().any(|level| level.as_number().is_some());
         let from_parent = || parent.filter(|_| !is_split).and_then(|parent| dimension_name(parent, is_numeric));
         let is_short = |name: &String| name.len() <= 2 && words::lookup(name) == Tags::default();
-        let name = factor.name.clone().filter(|name| !is_short(name)).or_else(from_parent).or(factor.name);
-        let fallback = if is_numeric { "x" } else { "variant" };
+        let name = factor.name.clone().filter(|name| !is_short(name)).or_else(from_parent).or(factor.name.clone());
+        let fallback = factor.guessed_name();
         let mut field = Field::made(name.as_deref().unwrap_or(fallback), Kind::Key, pointer.to_owned(), hint.clone());
         field.is_anonymous = name.is_none() && hint.name.is_none();
         field.spellings.extend(parent.map(|parent| parent.to_string()));
         field.stated_unit = keys.iter().find_map(|key| match cell::read(key) {
             Cell::Number { unit, .. } if is_numeric => unit,
-            _ => None,
+            _ => scale.clone(),
         });
         let is_listed =
             field.name.is_wholly(Tag::Repeat) && (is_numeric || keys.iter().all(|key| stamp::is_stamp(key)));

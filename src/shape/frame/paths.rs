@@ -4,7 +4,7 @@ use super::{Column, Field, Frames, Kind};
 use crate::model::{Level, Role};
 use crate::shape::Group;
 use crate::shape::naming::parts::{self, Factor};
-use crate::shape::naming::{Tag, label, words};
+use crate::shape::naming::{Tag, label};
 
 /// One column, a row to a document, for each capture and for each part of the paths that varies.
 pub fn columns<'a>(group: &Group, frames: &Frames) -> Vec<Column<'a>> {
@@ -40,22 +40,11 @@ pub fn columns<'a>(group: &Group, frames: &Frames) -> Vec<Column<'a>> {
         factors.push(Factor { name: Some("file".to_owned()), is_repeat: false, levels });
     }
     for factor in factors {
-        let wanted = factor.name.clone().unwrap_or_else(|| guess_name(&factor).to_owned());
+        let wanted = factor.name.clone().unwrap_or_else(|| factor.guessed_name().to_owned());
         let mut field = field(&label::unused(&wanted, "_", |name| columns.iter().any(|own| own.field.key() == name)));
         field.is_anonymous = factor.name.is_none();
         field.implied = factor.is_repeat.then_some((Role::Repeat, "only a number or a time tells these files apart"));
         columns.push(Column::made(field, factor.levels));
     }
     columns
-}
-
-/// A name for a part of a path, from what its levels are.
-fn guess_name(factor: &Factor) -> &'static str {
-    let given = || factor.levels.iter().filter(|level| !level.is_unset());
-    match () {
-        () if factor.is_repeat => "run",
-        () if given().all(|level| level.as_number().is_some()) => "x",
-        () if given().all(|level| words::is_wholly(&level.to_string(), Tag::Work)) => "phase",
-        () => "variant",
-    }
 }

@@ -18,6 +18,24 @@ pub struct Factor {
     pub levels: Vec<Level>,
 }
 
+impl Factor {
+    /// A name from what its levels are.
+    pub fn guessed_name(&self) -> &'static str {
+        let given = || self.levels.iter().filter(|level| !level.is_unset());
+        let is_phase = |level: &Level| {
+            words::terms(&words::split(&level.to_string()))
+                .iter()
+                .all(|tags| tags.has(Tag::Work) && tags.has(Tag::Part))
+        };
+        match () {
+            () if self.is_repeat => "run",
+            () if given().all(|level| level.as_number().is_some()) => "x",
+            () if given().all(is_phase) => "phase",
+            () => "variant",
+        }
+    }
+}
+
 /// A text cut at its separators.
 struct Tokens {
     text: String,
@@ -127,7 +145,7 @@ impl Tokens {
         let name_end = word.find(|c: char| !c.is_alphabetic()).unwrap_or(word.len());
         let digits_end = word.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(word.len());
         let (name, value, end) = match (name_end, digits_end) {
-            (0, _) if is_setting(&word[digits_end..].to_lowercase()) => {
+            (0, _) if word.len() > digits_end + 1 && is_setting(&word[digits_end..].to_lowercase()) => {
                 (&word[digits_end..], &word[..digits_end], at + 1)
             }
             (0, _) => return None,

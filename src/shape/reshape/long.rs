@@ -206,6 +206,7 @@ fn rename(frames: &Frames, column: &mut Column, metric: Option<&Level>, unit: Op
     }
     if let Some(unit) = unit.map(Level::to_string).filter(|unit| !unit.is_empty()) {
         field.stated_unit = Some(sense::spelled_unit(&unit));
+        field.implied = field.implied.or(metric.is_none().then_some((Role::Metric, "its row gives it a unit")));
     }
 }
 

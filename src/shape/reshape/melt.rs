@@ -3,8 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::model::{DimensionKind, FieldHint, Role};
-use crate::shape::frame::{Column, Frame, Frames, Pick, maps, retype};
+use crate::shape::frame::{Column, Frame, Frames, Pick, Scope, maps, retype};
 use crate::shape::naming::sense::{self, Lean};
+use crate::shape::naming::{Tag, Tags, words};
 use crate::source::Key;
 
 /// A column that stands for one level of one field.
@@ -60,7 +61,12 @@ impl Melt {
             let picks: Vec<Pick> = rows.iter().map(|(row, level)| Some((of_level[*level]?, *row))).collect();
             let mut field = from[0].field.clone();
             field.stated_unit = from.iter().find_map(|column| column.field.unit()).map(str::to_owned);
-            (field.keys, field.hint.level) = (keys.to_vec(), None);
+            field.keys = keys
+                .iter()
+                .filter(|key| !words::is_wholly(key, Tag::Generic) || words::tags(key).has(Tags::MEASURE))
+                .cloned()
+                .collect();
+            (field.scope, field.hint.level) = (Scope::Plain, None);
             field.spellings = from.iter().take(64).flat_map(|column| column.field.spellings.clone()).collect();
             field.pointer = format!("{{column}}/{}", field.dotted());
             field.hint = frames.hint_at(&field.pointer).or(&field.hint);

@@ -64,7 +64,8 @@ fn stated(free: &Free) -> Vec<Melt> {
 fn numbered(free: &Free) -> Vec<Melt> {
     let mut by_setting: IndexMap<String, Vec<Spread>> = IndexMap::new();
     for (index, column) in free.iter().filter(|(_, column)| {
-        column.field.scope == Scope::Plain && column.field.key().contains(|c: char| c.is_ascii_digit())
+        (column.field.scope == Scope::Plain || words::number(column.field.key()).is_some())
+            && column.field.key().contains(|c: char| c.is_ascii_digit())
     }) {
         if let Some((setting, level, keys)) = take_number(column) {
             by_setting.entry(setting).or_default().push(Spread { column: *index, level, keys });
@@ -264,7 +265,18 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
             || (!column.data.is_whole() && (column.data.len() > 4096 || !is_chosen()))
             || is_variant(column.field.key())
     };
-    let is_bare = |(_, column): &&(usize, &Column)| is_level(&words::split(column.field.key())) && is_measured(column);
+    let says_nothing = |key: &str| {
+        let name = Name::of(key);
+        name.part.is_none()
+            && !name.names_a_measure()
+            && !name.own.has(Tag::Count | Tag::Size | Tag::Spare | Tag::Part | Tag::Limit)
+    };
+    let is_bare = |(_, column): &&(usize, &Column)| {
+        let key = column.field.key();
+        (is_level(&words::split(key)) || (subject.names_a_measure() && says_nothing(key)))
+            && is_measured(column)
+            && (words::number(key).is_none() || column.field.name.part.is_none())
+    };
     let (bare, named): (Vec<&(usize, &Column)>, Vec<_>) = columns.iter().partition(is_bare);
     let spreads: Vec<Spread> = bare
         .iter()
@@ -302,7 +314,7 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
         .filter(|(_, own)| own.field.name.part.is_none())
         .filter_map(|(_, column)| stats::median(&column.data.finite().take(256).map(f64::abs).collect::<Vec<_>>()));
     let are_alike =
-        stats::extent(sizes).is_some_and(|(least, most)| most <= least * if bare.len() > 5 { 1e4 } else { 30.0 });
+        stats::extent(sizes).is_some_and(|(least, most)| most <= least * if bare.len() > 5 { 1e4 } else { 200.0 });
     let is_one_unit = bare
         .iter()
         .filter_map(|(_, own)| own.field.stated_unit.as_deref())
@@ -313,5 +325,9 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
     let others = named.into_iter().filter(is_other_result).count();
     let is_pivoted =
         is_one_unit && ((is_sure && others <= bare.len()) || (others == 0 && (is_under_measure || are_alike)));
-    is_pivoted.then(|| Melt { spreads, parent: container.last().cloned(), is_unsure: !is_sure })
+    is_pivoted.then(|| Melt {
+        spreads,
+        parent: container.last().cloned(),
+        is_unsure: !is_sure && container.is_empty() && !bare.iter().all(|(_, own)| own.data.is_array()),
+    })
 }

@@ -6,7 +6,7 @@ use crate::model::{Dimension, DimensionKind, Level, Progression, Role};
 use crate::shape::naming::{Tag, Tags, label, sense, words};
 
 /// A dimension, and the place among its levels of each of the setting's.
-pub fn describe(setting: &Setting, branch: Option<&str>) -> (Dimension, Vec<u32>) {
+pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool) -> (Dimension, Vec<u32>) {
     let field = &setting.column.field;
     let kind = kind(setting);
     let levels = &setting.coded.levels;
@@ -28,6 +28,11 @@ pub fn describe(setting: &Setting, branch: Option<&str>) -> (Dimension, Vec<u32>
         !own.is_empty() && !crate::shape::naming::Name::of(&own.join("_")).names_a_measure() || *own == ["rate"]
     }) {
         field.keys = vec![own.join("_").into()];
+        field.read_name(false);
+    }
+    if is_language_model && field.key() == "c" && field.hint.name.is_none() && kind == DimensionKind::Sweep {
+        field.spellings.push("c".to_owned());
+        field.keys = vec!["concurrency".into()];
         field.read_name(false);
     }
     let is_timed = setting.class == Class::Clock
@@ -94,7 +99,9 @@ fn kind(setting: &Setting) -> DimensionKind {
     match () {
         () if matches!(setting.class, Class::Request | Class::Counter | Class::Repeat) => DimensionKind::Condition,
         () if is_said && !(may_name_variants && has_variants) => DimensionKind::Condition,
-        () if is_work && !has_variants && !name.head().has(Tag::Category) => DimensionKind::Condition,
+        () if is_work && !has_variants && (field.is_anonymous || !name.head().has(Tag::Category)) => {
+            DimensionKind::Condition
+        }
         () => DimensionKind::Treatment,
     }
 }

@@ -45,7 +45,7 @@ impl Table<'_> {
         let branch = self.branch();
         let section = branch.iter().find(|key| !words::is_wholly(key, Tag::Generic | Tag::Summary)).map(|key| &**key);
         let (mut dimensions, places): (Vec<_>, Vec<_>) =
-            self.dimensions.iter().map(|own| dimension::describe(own, section)).unzip();
+            self.dimensions.iter().map(|own| dimension::describe(own, section, self.is_language_model)).unzip();
         dimension::demote_cases(&mut dimensions, &self.dimensions);
         let attributes = attributes::describe(&self.attributes, dimensions.iter().map(|own| own.name.clone()));
         let run_count = self.run_count();
@@ -208,7 +208,18 @@ impl Table<'_> {
                     .iter()
                     .any(|value| !value.is_finite() && !reading::is_absent(*value))
             };
-            let Some(odd) = sound.iter().find(is_odd).map(|own| *own as usize) else { continue };
+            let is_nan =
+                |own: &&u32| is_odd(own) && failure::failed_cell(self.frames, column, **own as usize).is_none();
+            let is_unexplained =
+                |own: &&u32| self.failures.reason(**own).is_some_and(|reason| **reason == *failure::NO_MEASUREMENTS);
+            let Some(odd) = sound
+                .iter()
+                .find(is_odd)
+                .or_else(|| all.iter().filter(is_unexplained).find(is_nan))
+                .map(|own| *own as usize)
+            else {
+                continue;
+            };
             let (key, source) = (column.field.dotted(), self.frames.places.source(&column.trail, odd, false));
             match failure::failed_cell(self.frames, column, odd) {
                 Some(reason) => ledger.case(

@@ -8,6 +8,8 @@ use crate::shape::frame::{Coded, Column, Data, Frames};
 use crate::shape::naming::{Name, Tag, Tags, sense, words};
 use crate::source::cell::{self, Cell};
 
+pub const NO_MEASUREMENTS: &str = "no measurements";
+
 /// Why each row failed. Few do, so the reasons are kept apart from the rows.
 #[derive(Debug, Default)]
 pub struct Failures(rustc_hash::FxHashMap<u32, Arc<str>>);
@@ -66,7 +68,7 @@ impl Failures {
             && (has_rate || timings.iter().any(|own| own.field.name.tags.has(Tag::Latency | Tag::FirstToken)))
             && (0..own.len()).any(is_positive);
         let has_number =
-            |row: usize| measured.iter().any(|column| column.data.numbers(row).iter().any(|value| value.is_finite()));
+            |row: usize| measured.iter().any(|column| column.data.numbers(row).iter().any(|value| !value.is_nan()));
         let is_parent: rustc_hash::FxHashSet<u32> = frames
             .all
             .iter()
@@ -87,7 +89,7 @@ impl Failures {
                     .any(|column| column.data.numbers(row).iter().any(|value| *value == 0.0 || *value == -1.0))
             };
             let reason = if !has_number(row) {
-                in_cell().cloned().or_else(|| (others_have && !is_log).then(|| "no measurements".into()))
+                in_cell().cloned().or_else(|| (others_have && !is_log).then(|| NO_MEASUREMENTS.into()))
             } else {
                 (are_zeros_telling && !is_positive(row) && is_zero()).then(|| "no time or rate above zero".into())
             };

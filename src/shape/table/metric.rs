@@ -186,6 +186,9 @@ fn describe(family: &Family, columns: &[&Column], around: Surroundings) -> Metri
     let mut name = Name { unit: family.unit.clone(), ..field.name.clone() };
     if name.words.is_empty() {
         let subject = field.subject.as_deref().filter(|_| name.unit.is_none());
+        let has_tail =
+            family.parts.iter().any(|(part, _)| part.is_tail()) && name.unit.as_deref().is_some_and(unit::is_time);
+        let subject = subject.or(has_tail.then_some("latency"));
         name.set_words(words::split(subject.unwrap_or(&name.quantity())));
     }
     let unit = if hint.unit.is_some() { family.unit.clone() } else { sense::conventional_unit(&name, around) }

@@ -277,8 +277,13 @@ impl<'a> Reader<'a> {
             drafts
                 .push(Table { attributes: Vec::new(), ..table(&block.dimensions, &block.columns, runs) }.draft(ledger));
         }
-        if let Some((indices, listed)) = listing(&settings, &dimensions, &runs) {
-            let mut detail = Table { is_detail: true, ..table(&indices, &kept, &listed) }.draft(ledger);
+        if let Some((indices, listed)) = listing(&settings, &dimensions, &runs, &failures) {
+            let attributes = attributes
+                .iter()
+                .copied()
+                .filter(|own| indices.iter().all(|index| settings[*index].address != own.address))
+                .collect();
+            let mut detail = Table { is_detail: true, attributes, ..table(&indices, &kept, &listed) }.draft(ledger);
             detail.name_listing(dimensions.len());
             drafts.push(detail);
         }
@@ -391,11 +396,11 @@ impl<'a> Reader<'a> {
         let runs =
             Runs::single((0..own.len().min(MOST_ROWS) as u32).collect(), Partition::of(own.len(), [&index.coded]));
         let shown = if own.len() > MOST_ROWS {
-            format!("the first {} records", crate::model::number::count(MOST_ROWS))
+            format!("the table lists the first {} records", crate::model::number::count(MOST_ROWS))
         } else {
-            "the fields as they stand".to_owned()
+            "the table lists the fields as they stand".to_owned()
         };
-        ledger.case(Rule::Reading, "No measurements were recognised, so the table lists", || shown, None);
+        ledger.case(Rule::Reading, "No measurements were recognised", || shown, None);
         let table = Table {
             frames: self.frames,
             frame,
@@ -464,7 +469,7 @@ fn as_share<'a>(column: &Column<'a>) -> Option<Column<'a>> {
 }
 
 /// The dimensions and rows of a table of the single requests, or of the single runs where nothing else varies.
-fn listing(settings: &[Setting], dimensions: &[usize], runs: &Runs) -> Option<(Vec<usize>, Runs)> {
+fn listing(settings: &[Setting], dimensions: &[usize], runs: &Runs, failures: &Failures) -> Option<(Vec<usize>, Runs)> {
     let rows = runs.groups.ids.len();
     if rows > MOST_LISTED || runs.groups.is_complete() || (runs.runs.is_none() && !dimensions.is_empty()) {
         return None;
@@ -479,7 +484,8 @@ fn listing(settings: &[Setting], dimensions: &[usize], runs: &Runs) -> Option<(V
             }
         }
     }
-    groups.is_complete().then(|| (indices, Runs::single(runs.rows.clone(), groups)))
+    let sound = runs.rows.iter().copied().filter(|row| failures.reason(*row).is_none());
+    groups.is_complete().then(|| (indices, Runs::single(sound.collect(), groups)))
 }
 
 impl Draft {

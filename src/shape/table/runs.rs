@@ -126,14 +126,14 @@ fn are_of_requests(measures: &[&Column]) -> bool {
         && measures.iter().filter(|column| column.field.name.part.is_some()).count() * 3 <= measures.len()
 }
 
-/// The timestamps that tell a group's rows apart, where nothing else does.
+/// The timestamps that tell a group's rows apart where nothing else does, after the index of the device that was read.
 pub fn timeline(
     settings: &[Setting],
     frame: usize,
     groups: &Partition,
     measures: &[&Column],
     files: usize,
-) -> Option<usize> {
+) -> Vec<usize> {
     let rows = groups.ids.len();
     let is_indexed = settings.iter().any(|own| {
         matches!(own.class, Class::Repeat | Class::Request)
@@ -145,19 +145,29 @@ pub fn timeline(
         || rows > LONGEST_SERIES
         || (are_of_requests(measures) && groups.mean_size() >= 10.0)
     {
-        return None;
+        return Vec::new();
     }
-    settings.iter().position(|own| {
-        let finer = || groups.refine(&own.coded.codes);
-        let is_history =
-            || own.coded.levels.len() >= 5 && finer().count * 4 >= groups.count * own.coded.levels.len() * 3;
-        let is_series = || groups.count == 1 || groups.mean_size() >= 10.0 || is_history();
-        own.class == Class::Clock
-            && (own.address.0 == frame || own.column.data.len() > files)
-            && own.coded.levels.len() > files.max(2)
-            && finer().mean_size() < 2.0
-            && is_series()
-    })
+    let clock = |groups: &Partition| {
+        settings.iter().position(|own| {
+            let finer = || groups.refine(&own.coded.codes);
+            let is_history =
+                || own.coded.levels.len() >= 5 && finer().count * 4 >= groups.count * own.coded.levels.len() * 3;
+            let is_series = || groups.count == 1 || groups.mean_size() >= 10.0 || is_history();
+            own.class == Class::Clock
+                && (own.address.0 == frame || own.column.data.len() > files)
+                && own.coded.levels.len() > files.max(2)
+                && finer().mean_size() < 2.0
+                && is_series()
+        })
+    };
+    let by_device = |(index, own): (usize, &Setting)| {
+        let is_device = own.class == Class::Counter && own.coded.levels.len().pow(2) < rows;
+        Some(vec![index, clock(&is_device.then(|| groups.refine(&own.coded.codes))?)?])
+    };
+    clock(groups)
+        .map(|clock| vec![clock])
+        .or_else(|| settings.iter().enumerate().find_map(by_device))
+        .unwrap_or_default()
 }
 
 /// The run of each row, where the rows are requests or samples within runs.
