@@ -74,7 +74,8 @@
     /** @type {Promise<SearchPage[]> | undefined} */
     let pages;
     const update = async () => {
-      const loaded = await (pages ??= load());
+      pages ??= load();
+      const loaded = await pages;
       const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
       list.replaceChildren(...(words.length ? results(loaded, words) : []));
       list.hidden = !words.length;
@@ -83,7 +84,7 @@
     input.addEventListener("focus", update);
     box.addEventListener("keydown", (event) => {
       const stops = [input, ...list.querySelectorAll("a")];
-      const at = stops.findIndex((stop) => stop === event.target);
+      const at = stops.indexOf(/** @type {HTMLInputElement} */ (event.target));
       if (event.key === "ArrowDown" || event.key === "ArrowUp") {
         event.preventDefault();
         stops[at + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
