@@ -25,7 +25,9 @@
 
   const followReader = () => {
     const links = [...document.querySelectorAll('nav a[href^="#"]')];
-    const parts = links.map((link) => document.getElementById(decodeURIComponent(link.getAttribute("href")?.slice(1) ?? "")));
+    const parts = links.map((link) =>
+      document.getElementById(decodeURIComponent(link.getAttribute("href")?.slice(1) ?? "")),
+    );
     const mark = () => {
       const current = parts.findLastIndex((part) => part && part.getBoundingClientRect().top < innerHeight / 3);
       links.forEach((link, index) => {

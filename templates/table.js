@@ -163,12 +163,14 @@
     const folded = [...document.querySelectorAll("details")].filter((details) => !details.open);
     folded.forEach((details) => details.toggleAttribute("open", true));
     const measured = tables.map((table) => ({ table, sets: columnSets(table) }));
-    const copies = measured.filter(({ sets }) => sets.length > 1).map(({ table, sets }) => {
-      const parts = Object.assign(document.createElement("div"), { className: "for-print" });
-      parts.append(...sets.map((columns) => withColumns(table, columns)));
-      table.parentElement?.after(parts);
-      return parts;
-    });
+    const copies = measured
+      .filter(({ sets }) => sets.length > 1)
+      .map(({ table, sets }) => {
+        const parts = Object.assign(document.createElement("div"), { className: "for-print" });
+        parts.append(...sets.map((columns) => withColumns(table, columns)));
+        table.parentElement?.after(parts);
+        return parts;
+      });
     const restore = () => {
       folded.forEach((details) => details.removeAttribute("open"));
       copies.forEach((parts) => parts.remove());

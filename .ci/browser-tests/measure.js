@@ -33,7 +33,9 @@ export function collidingText() {
     own.some((from, index) => {
       const to = own[(index + 1) % 4] ?? from;
       const length = Math.hypot(to.x - from.x, to.y - from.y);
-      return other.every(({ x, y }) => ((to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x)) / length < SLACK);
+      return other.every(
+        ({ x, y }) => ((to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x)) / length < SLACK,
+      );
     });
 
   return [...document.querySelectorAll("svg")].flatMap((svg) => {
@@ -42,10 +44,11 @@ export function collidingText() {
     const boxes = shown.map((text) => ({ words: text.textContent, points: corners(text) }));
     const where = svg.closest("figure")?.id ?? location.pathname;
     /** @param {DOMPoint} point */
-    const isOutside = ({ x, y }) =>
-      Math.max(frame.left - x, x - frame.right, frame.top - y, y - frame.bottom) > SLACK;
+    const isOutside = ({ x, y }) => Math.max(frame.left - x, x - frame.right, frame.top - y, y - frame.bottom) > SLACK;
     return boxes.flatMap((box, index) => {
-      const met = boxes.slice(index + 1).filter((own) => !isApart(box.points, own.points) && !isApart(own.points, box.points));
+      const met = boxes
+        .slice(index + 1)
+        .filter((own) => !isApart(box.points, own.points) && !isApart(own.points, box.points));
       const clipped = box.points.some(isOutside) ? [`${where}: "${box.words}" is cut off`] : [];
       return [...clipped, ...met.map((own) => `${where}: "${box.words}" overlaps "${own.words}"`)];
     });
@@ -60,7 +63,9 @@ export function faintText() {
   /** @param {string} colour */
   const luminance = (colour) => {
     const channels = (colour.match(/[\d.]+/g) ?? []).map((own) => Number(own) / 255);
-    const [r = 0, g = 0, b = 0] = channels.map((own) => (own <= 0.04045 ? own / 12.92 : ((own + 0.055) / 1.055) ** 2.4));
+    const [r = 0, g = 0, b = 0] = channels.map((own) =>
+      own <= 0.04045 ? own / 12.92 : ((own + 0.055) / 1.055) ** 2.4,
+    );
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
   const texts = [...document.querySelectorAll("body :not(svg *, script)")].filter((own) => own.textContent?.trim());

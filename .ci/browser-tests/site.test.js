@@ -93,7 +93,11 @@ describe("layout", () => {
           for (const name of filesOf(own, ".html").filter((name) => name !== "report.html")) {
             await page.goto(onDisk(own) + name);
             await page.$$eval("details", (all) => all.forEach((details) => details.toggleAttribute("open", true)));
-            assert.deepEqual([await page.evaluate(sidewaysScrolling), await page.evaluate(collidingText)].flat(), [], name);
+            assert.deepEqual(
+              [await page.evaluate(sidewaysScrolling), await page.evaluate(collidingText)].flat(),
+              [],
+              name,
+            );
           }
         });
       }
@@ -146,7 +150,9 @@ describe("layout", () => {
 describe("tables", () => {
   const times = { slow: 1200.5, fast: 9.5, broken: "OOM", middle: 80.5 };
   const records = Object.entries(times).map(([name, time_ms]) => ({ name, time_ms }));
-  const root = onDisk(build(book({ "results/times.json": JSON.stringify(records), "content/index.md": "```table\n```" })));
+  const root = onDisk(
+    build(book({ "results/times.json": JSON.stringify(records), "content/index.md": "```table\n```" })),
+  );
 
   it("sort up, down and back, with what is missing last", () =>
     withPage(root, {}, async (page) => {
@@ -182,7 +188,10 @@ describe("tables", () => {
         );
         const known = new Set(fs.readFileSync(path.join(site, id, "data.json"), "utf8").split('"'));
         assert.ok(titles.length > 100);
-        assert.deepEqual(titles.filter((own) => !known.has(own) && !own.endsWith("more in data.json")), []);
+        assert.deepEqual(
+          titles.filter((own) => !known.has(own) && !own.endsWith("more in data.json")),
+          [],
+        );
       }
     }));
 
@@ -258,7 +267,10 @@ describe("report.html", () => {
       await page.emulateMedia({ media: "print" });
       await page.setViewportSize({ width: 672, height: 900 });
       assert.deepEqual(await page.evaluate(sidewaysScrolling), []);
-      const printed = await page.$$eval(".results tbody td", (all) => all.filter((own) => own.checkVisibility()).length);
+      const printed = await page.$$eval(
+        ".results tbody td",
+        (all) => all.filter((own) => own.checkVisibility()).length,
+      );
       assert.equal(printed, cells);
     }));
 });

@@ -94,7 +94,10 @@ export async function withPage(root, { expected, ...options }, test) {
   page.on("request", (request) => request.url().startsWith(root) || problems.push(`request for ${request.url()}`));
   try {
     await test(page);
-    assert.deepEqual(problems.filter((problem) => !expected?.test(problem)), []);
+    assert.deepEqual(
+      problems.filter((problem) => !expected?.test(problem)),
+      [],
+    );
   } finally {
     await context.close();
   }

@@ -63,7 +63,7 @@ pub fn render(
         }
         Kind::Index | Kind::Prose => site.prose_page(index, texts.resolved(index)),
     };
-    let mut traces: Vec<Trace> = in_order(groups.into_par_iter().enumerate().skip(1).map(write))?;
+    let mut traces: Vec<Trace> = in_order(groups.into_par_iter().with_max_len(1).enumerate().skip(1).map(write))?;
     let listings: Vec<&Listing> = traces.iter().map(|trace| &trace.listing).collect();
     let index = site.index(texts.resolved(0), &listings, skipped)?;
     traces.insert(0, index);

@@ -75,7 +75,8 @@ impl Site<'_> {
         if let Some(rest) = value.strip_prefix("url(#") {
             return Some(format!("{name}=\"url(#{}/{rest}\"", entry.folder));
         }
-        if *name == "loading" {
+        // Printing does not wait for a lazy image, and a download gets its name with its file.
+        if matches!(*name, "loading" | "download") {
             return Some(String::new());
         }
         let (path, rest) = url::local(&value).filter(|_| attribute.is_link())?;
