@@ -1,4 +1,4 @@
-// The theme switch, the reader's place in the sidebar, and the links of the page for a wrong address.
+// The theme switch, the reader's place in the sidebar, line breaks, and the links of the page for a wrong address.
 {
   const html = document.documentElement;
 
@@ -38,6 +38,19 @@
     mark();
   };
 
+  /**
+   * Keeps a number on one line with its unit. The text stays as it is, to be searched and copied.
+   * @param {Node} text
+   */
+  const bindUnits = (text) => {
+    if (!(text instanceof Text)) return;
+    const parts = text.data.split(/((?:[≤≥] )?\d[\d,.]* (?:[nµm]?s|[kKMGT]?i?B|W|J|\w+\/s)\b)/);
+    /** @param {string} textContent */
+    const bound = (textContent) =>
+      Object.assign(document.createElement("span"), { className: "quantity", textContent });
+    text.replaceWith(...parts.map((part, index) => (index % 2 ? bound(part) : part)));
+  };
+
   /** A server shows 404.html at any depth. The top folder is the nearest one above that has site.json. */
   const findTopFolder = async () => {
     const folders = location.pathname.split("/").slice(0, -1);
@@ -55,6 +68,9 @@
   };
 
   document.querySelectorAll("button.theme").forEach(switchThemes);
+  for (const sentence of document.querySelectorAll(".findings li, .warnings li, .notes p, .experiments p")) {
+    [...sentence.childNodes].forEach(bindUnits);
+  }
   followReader();
   if (document.querySelector(".not-found") && !html.dataset.root && location.protocol !== "file:") {
     findTopFolder();

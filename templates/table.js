@@ -1,7 +1,7 @@
 // Tables: sorting, where a number came from, the cells of a note, and wide tables on paper.
 {
-  /** The width of the text on A4 or US letter, in rem as print.css sets it. */
-  const PRINTED_WIDTH = 52;
+  /** The width of the text on A4 or US letter, in rem as the screen sets a table. */
+  const PRINTED_WIDTH = 54;
   const collator = new Intl.Collator(undefined, { numeric: true });
 
   /** @type {(table: HTMLTableElement) => HTMLTableCellElement[]} */
@@ -108,6 +108,32 @@
     });
   };
 
+  /** @type {(table: HTMLTableElement) => number[]} */
+  const keyColumns = (table) =>
+    [...(table.tBodies[0]?.rows[0]?.querySelectorAll("th") ?? [])].map((cell) => cell.cellIndex);
+
+  /**
+   * Once a table is scrolled, the columns that name a row stay in view, as far as they leave room for the others.
+   * @param {HTMLTableElement} table
+   */
+  const pinKeys = (table) => {
+    const scroller = table.parentElement;
+    const pin = () => {
+      let left = 0;
+      for (const column of keyColumns(table)) {
+        const header = headers(table)[column];
+        const right = left + (header?.getBoundingClientRect().width ?? 0);
+        if (right > (scroller?.clientWidth ?? 0) * 0.45) return;
+        for (const cell of [header, ...[...(table.tBodies[0]?.rows ?? [])].map((row) => row.cells[column])]) {
+          cell?.classList.add("pinned");
+          cell?.style.setProperty("left", `${left}px`);
+        }
+        left = right;
+      }
+    };
+    scroller?.addEventListener("scroll", pin, { once: true, passive: true });
+  };
+
   /**
    * The link leads to the worst of a note's cells. This marks the others too.
    * @param {Element} link
@@ -129,14 +155,23 @@
     table.style.width = "min-content";
     const widths = headers(table).map((header) => header.offsetWidth / rem);
     table.removeAttribute("style");
-    const keys = [...(table.tBodies[0]?.rows[0]?.querySelectorAll("th") ?? [])].map((cell) => cell.cellIndex);
+    const keys = keyColumns(table);
+    /** @type {(columns: number[]) => boolean} */
+    const fits = (columns) => columns.reduce((sum, own) => sum + (widths[own] ?? 0), 0) <= PRINTED_WIDTH;
+    // Columns under one heading stay together where they can.
+    const spans = [...(table.querySelector(".groups")?.children ?? [])].map((cell) =>
+      Number(cell.getAttribute("colspan")),
+    );
+    const rest = [...widths.keys()];
+    const groups = [...spans.map((span) => rest.splice(0, span)), rest].map((own) =>
+      own.filter((at) => at >= keys.length),
+    );
     /** @type {number[][]} */
     const sets = [];
-    for (let column = keys.length; column < widths.length; column += 1) {
+    for (const columns of groups.flatMap((own) => (fits([...keys, ...own]) ? [own] : own.map((column) => [column])))) {
       const last = sets.at(-1);
-      const fits = last && [...last, column].reduce((sum, own) => sum + (widths[own] ?? 0), 0) <= PRINTED_WIDTH;
-      if (fits) last.push(column);
-      else sets.push([...keys, column]);
+      if (last && fits([...last, ...columns])) last.push(...columns);
+      else if (columns.length) sets.push([...keys, ...columns]);
     }
     return sets;
   };
@@ -181,6 +216,7 @@
   const tables = [...document.querySelectorAll("table")].filter((table) => table.matches(".results"));
   tables.forEach(makeSortable);
   tables.forEach(makeTraceable);
+  tables.forEach(pinKeys);
   document.querySelectorAll("a[data-note]").forEach(markCells);
   addEventListener("beforeprint", () => prepareForPaper(tables));
 }

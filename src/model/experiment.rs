@@ -43,6 +43,8 @@ pub struct ContextEntry {
     pub key: String,
     /// For people, from the last key alone: "GPU".
     pub label: String,
+    /// For people, from the keys before the last: "Environment".
+    pub group: String,
     /// A list is joined into one text.
     pub value: Level,
     pub unit: Option<String>,

@@ -51,6 +51,7 @@ impl Ledger {
         let unit = field.unit().map(str::to_owned).filter(|unit| !unit.is_empty() && value.as_number().is_some());
         self.slo.extend(limit(column, &value));
         self.context.entry(key.clone()).or_insert_with(|| ContextEntry {
+            group: group_label(&key),
             key,
             label: field.setting_label(),
             value,
@@ -87,4 +88,13 @@ fn limit(column: &Column, value: &Level) -> Option<SloLimit> {
     };
     let limit = value.as_number().filter(|limit| limit.is_finite() && *limit > 0.0)?;
     Some(SloLimit { quantity: own.join("_"), stat, limit, unit: field.unit().map(str::to_owned) })
+}
+
+/// The objects that hold a dotted key. A dot between digits belongs to a number, as in `p99.9`.
+fn group_label(key: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_step = |at: &usize| !(key[..*at].ends_with(is_digit) && key[at + 1..].starts_with(is_digit));
+    let mut start = 0;
+    let step = |end: usize| label::of_key(&key[std::mem::replace(&mut start, end + 1)..end]);
+    key.match_indices('.').map(|(at, _)| at).filter(is_step).map(step).collect::<Vec<_>>().join(" › ")
 }

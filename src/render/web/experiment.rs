@@ -107,24 +107,14 @@ fn context(entries: &[ContextEntry]) -> Value {
             Some(unit) => format!("{value} {unit}"),
             None => value,
         };
-        groups.entry(parent(&entry.key)).or_default().push(record([
+        groups.entry(&entry.group).or_default().push(record([
             ("key", entry.key.as_str().into()),
             ("label", entry.label.as_str().into()),
             ("value", wording::abridged(&value, LONGEST_VALUE).into()),
         ]));
     }
-    let group = |(parent, entries): (&str, Vec<Value>)| {
-        let title = wording::upper_first(&parent.replace('_', " ").replace('.', " › "));
-        record([("title", title.into()), ("entries", list(entries))])
-    };
+    let group = |(title, entries): (&str, Vec<Value>)| record([("title", title.into()), ("entries", list(entries))]);
     list(groups.into_iter().filter(|(_, entries)| !entries.is_empty()).map(group))
-}
-
-/// A dot between digits belongs to a number, as in `p99.9`.
-fn parent(key: &str) -> &str {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_step = |at: &usize| !(key[..*at].ends_with(is_digit) && key[at + 1..].starts_with(is_digit));
-    key.rmatch_indices('.').map(|(at, _)| at).find(is_step).map_or("", |at| &key[..at])
 }
 
 fn sources(experiment: &Experiment) -> Value {

@@ -32,7 +32,7 @@ impl<'a> Style<'a> {
             column,
             is_key: index < table.key_columns,
             text_width: cells().map(|cell| cell.text.chars().count()).max().unwrap_or(0),
-            aside_width: cells().filter_map(|cell| Some(cell.aside.as_ref()?.chars().count())).max().unwrap_or(0),
+            aside_width: cells().filter_map(|cell| cell.aside.as_deref().map(width_in_digits)).max().unwrap_or(0),
             needs_values: !cells().all(|cell| is_plain(&cell.text)),
             source_ending: trace::shared_ending(table, index),
         }
@@ -50,6 +50,12 @@ impl<'a> Style<'a> {
             (false, true) => "text long",
         }
     }
+}
+
+/// Points, brackets and spaces are about half as wide as a digit.
+fn width_in_digits(text: &str) -> usize {
+    let halves: usize = text.chars().map(|c| if matches!(c, '.' | ',' | '(' | ')' | ' ') { 1 } else { 2 }).sum();
+    halves.div_ceil(2)
 }
 
 pub fn table(table: &Table, noted: &NotedCells) -> String {
@@ -172,7 +178,7 @@ impl TableWriter<'_> {
         // Asides of one width keep the numbers before them in line.
         let is_padded = style.column.is_numeric && !self.is_stacked && (1..=LONGEST_LINE).contains(&style.aside_width);
         if is_padded {
-            let _ = write!(self.out, " <small style=\"width:{}ch\">", style.aside_width);
+            let _ = write!(self.out, " <small style=\"min-width:{}ch\">", style.aside_width);
         } else if cell.aside.is_some() {
             self.out.push_str(" <small>");
         } else {

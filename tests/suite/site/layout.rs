@@ -97,7 +97,7 @@ fn skipped_files_are_named_on_the_index() {
 
 #[test]
 fn text_from_data_stays_text() {
-    let name = "</script><img src=x> | *b* [c](d) $e$ <!--";
+    let name = "<img src=x> | *b* [c](d) $e$ <!-- <script>";
     let project = book().with("results/sweep.csv", sweep(1.0).replace("new", name));
     project.succeed(&["build", "--single-file"]);
     let mut files = files(&project);
@@ -120,10 +120,12 @@ fn text_from_data_stays_text() {
 #[test]
 fn a_page_does_not_grow_with_the_site() {
     let size = |experiments: usize| {
-        let file = |index: usize| format!("name,time{index:03}_ms\na,1.5\nb,2.5\n");
-        let project =
-            (0..experiments).fold(book(), |own, index| own.with(&format!("results/e{index:03}.csv"), file(index)));
-        let project = built(project);
+        let (project, mut settings) = (Project::new(), String::new());
+        for id in (0..experiments).map(|index| format!("e{index:03}")) {
+            project.write(&format!("results/{id}.csv"), format!("name,time_ms\na,1.5\n{id},2.5\n"));
+            settings += &format!("experiment.{id}.files = \"{id}.csv\"\n");
+        }
+        let project = built(project.with("book.toml", settings + "book.title = \"Many\""));
         assert_has(&project.read("output/index.html"), &[&format!("e{:03}/index.html", experiments - 1)]);
         project.read("output/e000/index.html").len()
     };

@@ -15,7 +15,7 @@ fn a_file_replaces_the_template_of_its_name_and_no_other() {
     assert_eq!(project.read("output/sweep/index.md"), "\\<a> \\| \\*b\\*: true");
     let css = project.read("output/static/reportgen.css");
     assert_in_order(&css, &[".sidebar", "table { color: teal }", "@media print"]);
-    assert!(!css.contains(".results"));
+    assert!(!css.contains(".stacked"));
 }
 
 #[test]
