@@ -32,7 +32,7 @@ impl<'a> Results<'a> {
             return Err(book.nothing_found(&found));
         }
         log.warn(book.unused_excludes());
-        let mut groups = shape::gather(found.documents, &book.selections(), &book.recipes, &book.name)?;
+        let mut groups = shape::gather(found.documents, &book.selections(), &book.recipes, &book.results_name())?;
         for group in &mut groups {
             if let Some(title) = book.experiments.get(group.id.as_str()).and_then(|settings| settings.title.as_ref()) {
                 group.title.clone_from(title);

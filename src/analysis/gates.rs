@@ -129,10 +129,9 @@ impl Subject<'_> {
         for (name, candidate) in candidates.iter().filter_map(|name| Some((name, levels.level_named(name.get_ref())?)))
         {
             if candidate == baseline {
-                return Err(file.fault(name, format!("`{name}` is the baseline of `{dimension}`")).remedy(format!(
-                    "name the other level, or set `baseline` under [experiment.{}]",
-                    self.experiment.id
-                )));
+                let cause = format!("`{name}` is the baseline of `{dimension}` in the dataset {}", self.dataset.name);
+                let remedy = format!("name another level, or set `baseline` under [experiment.{}]", self.experiment.id);
+                return Err(file.fault(name, cause).remedy(remedy));
             }
             let pairing = Pairing { dataset: self.index, metric: self.metric, dimension: along, baseline, candidate };
             cells.extend(self.against_baseline(pairing, better));
@@ -146,11 +145,8 @@ impl Subject<'_> {
         let compared: FxHashMap<usize, ComparedCell> =
             compared.into_iter().map(|cell| (cell.baseline_row, cell)).collect();
         let mut cells = Vec::new();
-        for line in groups(
-            self.dataset,
-            0..self.dataset.rows.len(),
-            &self.dataset.others(pairing.dimension).collect::<Vec<_>>(),
-        ) {
+        let others: Vec<usize> = self.dataset.others(pairing.dimension).collect();
+        for line in groups(self.dataset, 0..self.dataset.rows.len(), &others) {
             let at = |level| line.iter().copied().find(|row| self.dataset.rows[*row].key[pairing.dimension] == level);
             let (base, candidate) = (at(pairing.baseline), at(pairing.candidate));
             let mut absent = Row { key: self.dataset.rows[line[0]].key.clone(), ..Row::default() };

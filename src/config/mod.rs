@@ -25,7 +25,7 @@ pub const FILE_NAME: &str = "book.toml";
 pub struct Book {
     pub layout: Layout,
     /// The name of the folder or file.
-    pub name: String,
+    name: String,
     pub recipes: Vec<Recipe>,
     pub experiments: IndexMap<Name, ExperimentSettings>,
     pub gates: Vec<Gate>,
@@ -72,6 +72,20 @@ impl Book {
             skip: self.layout.authored_paths(),
             limits: self.build.limits,
         }
+    }
+
+    /// Names the experiment whose files stand in the results folder itself. Where it can, it avoids the name of the
+    /// book's folder, which differs from one clone to the next.
+    pub fn results_name(&self) -> String {
+        let own = match self.layout.results.as_slice() {
+            [only] if only.is_dir() => only.file_name(),
+            [file] => file.file_stem(),
+            _ => None,
+        };
+        self.build
+            .results_name
+            .clone()
+            .unwrap_or_else(|| own.map_or("results".into(), |name| name.to_string_lossy().into()))
     }
 
     /// The experiments whose files the author chose.

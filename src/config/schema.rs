@@ -34,6 +34,7 @@ pub struct BookTable {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct BuildTable {
     pub results: Names,
+    pub results_name: Option<String>,
     pub build_dir: Option<Name>,
     pub exclude: Names,
     pub limits: Limits,

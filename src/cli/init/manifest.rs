@@ -39,7 +39,8 @@ impl Sample {
             .suggestions
             .extend(study.treatments.first().into_iter().flat_map(|own| on_levels(&dataset.dimensions[*own])));
         sample.suggestions.extend(on_metrics(study));
-        sample.gate = gate(study);
+        let dataset = if studies.len() > 1 { format!("dataset = {}\n", quoted(&dataset.name)) } else { String::new() };
+        sample.gate = gate(study).map(|gate| dataset + &gate);
         sample
     }
 }
@@ -142,7 +143,10 @@ pub fn text(book: &Book, samples: &[Sample]) -> String {
     let folder = book.layout.results.first().map(|results| name_under(&book.layout.root, results)).unwrap_or_default();
     let results = match (samples.is_empty(), folder.as_str()) {
         (true, _) => "# results = \".\"".to_owned(),
-        (false, "") => "results = \".\"".to_owned(),
+        (false, "") => format!(
+            "results = \".\"\nresults-name = {}  # keeps ids the same in a clone of another name",
+            quoted(&book.results_name())
+        ),
         (false, folder) => format!("results = {}", quoted(folder)),
     };
     let mut text =

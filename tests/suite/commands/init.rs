@@ -27,6 +27,24 @@ fn the_file_changes_nothing_and_every_commented_setting_works() {
 }
 
 #[test]
+fn ids_do_not_depend_on_the_name_of_the_clone() {
+    for folder in ["first", "first/results"] {
+        let project = Project::new();
+        for clients in [1, 2, 4] {
+            project.write(
+                &format!("{folder}/c{clients}.json"),
+                format!("{{\"clients\": {clients}, \"time_s\": {clients}.25}}"),
+            );
+        }
+        project.succeed(&["init", "first"]);
+        project.succeed(&["build", "first", "-o", "before"]);
+        fs::rename(project.path("first"), project.path("second")).unwrap();
+        project.succeed(&["build", "second", "--strict"]);
+        assert!(snapshot(&project, "output") == snapshot(&project, "before"));
+    }
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let project = project().with("book.toml", "mine").with(".github/workflows/pages.yml", "mine").with(".git", "");
     let before = snapshot(&project, "");
