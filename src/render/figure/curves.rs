@@ -43,7 +43,7 @@ impl<'a> Curves<'a> {
     pub fn draw(&self, canvas: &Canvas, place: Place, looks: &Looks) -> Option<(Rect, f64)> {
         let Self { panel, series, .. } = *self;
         let is_cdf = matches!(panel.marks, Marks::Cdf(_));
-        let area = Rect::sized((place.left, place.top + 8.0), place.plot_width(0.0), self.height);
+        let area = Rect::sized((place.left, place.top + 8.0), place.plot_width(), self.height);
         let limits = panel.limits.iter().filter(|_| is_cdf).map(|limit| limit.value);
         let positions = points(series).filter(|point| point.value.is_some()).map(|point| point.position);
         let course = Course::Across { length: area.width(), overhang: (8.0, RIGHT_MARGIN) };

@@ -96,7 +96,7 @@ impl Lanes<'_> {
             PointShape::Summary => (Paint::Rimmed(ink), Shape::DIAMOND, 5.5),
         };
         plot.canvas.paint(paint, || plot.marker((value, lane.height), shape, radius, &point.tooltip));
-        self.runs(lane, Paint::Wash(Ink::TEXT, 0.55));
+        self.runs(lane, Paint::Wash(look.ink, 0.8));
         let label =
             Lane::font(point).line(point.label.as_deref().unwrap_or_default(), self.right_edge - plot.area.right);
         if label.is_intact() {

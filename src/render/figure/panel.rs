@@ -18,13 +18,15 @@ pub const RIGHT_MARGIN: f64 = 12.0;
 pub struct Place {
     pub width: f64,
     pub left: f64,
+    /// Kept free after a plot of rows, for their numbers.
+    pub value_room: f64,
     /// Under the title.
     pub top: f64,
 }
 
 impl Place {
-    pub fn plot_width(self, reserved: f64) -> f64 {
-        (self.width - self.left - RIGHT_MARGIN - reserved).max(1.0)
+    pub fn plot_width(self) -> f64 {
+        (self.width - self.left - RIGHT_MARGIN - self.value_room).max(1.0)
     }
 }
 
@@ -64,6 +66,10 @@ impl<'a> Plan<'a> {
             Self::Heatmap(_) => 0.0,
         }
     }
+
+    fn value_room(&self) -> f64 {
+        if let Self::Rows(rows) = self { rows.value_room() } else { 0.0 }
+    }
 }
 
 /// What the x axis of a panel with rows has to show.
@@ -93,10 +99,13 @@ impl Grid {
         let narrowest = if medium == Medium::Print && panels.len() > 3 { 180.0 } else { 245.0 };
         let suits = |panel: &Panel, width: f64| match &panel.marks {
             Marks::Lines(_) | Marks::Cdf(_) => width >= narrowest,
-            Marks::Tradeoff { .. } => width >= 340.0,
+            Marks::Tradeoff { series, .. } => {
+                let is_busy = series.iter().map(|series| series.points.len()).sum::<usize>() > 12;
+                width >= if is_busy { 340.0 } else { narrowest }
+            }
             _ if width < 340.0 => false,
             _ => match Plan::new(panel, width, 0.0) {
-                Plan::Rows(rows) => rows.is_at_ease(width),
+                Plan::Rows(rows) => rows.is_at_ease(),
                 Plan::Heatmap(heatmap) => heatmap.is_at_ease(),
                 Plan::Curves(_) => true,
             },
@@ -114,7 +123,7 @@ impl Grid {
             Medium::Screen | Medium::Thumbnail => (panel_width * 0.52).clamp(170.0, 300.0),
         };
         // The points of a trade-off need room for their labels.
-        let is_tradeoff = panels.iter().any(|panel| matches!(panel.marks, Marks::Tradeoff { .. }));
+        let is_tradeoff = matches!(panels, [Panel { marks: Marks::Tradeoff { .. }, .. }]);
         let plot_height = if is_tradeoff { plot_height.max(240.0) } else { plot_height };
         Self { columns, panel_width, plot_height: plot_height.round(), medium }
     }
@@ -122,13 +131,21 @@ impl Grid {
     pub fn draw(self, panels: &[Panel], looks: &Looks) -> Vec<Piece> {
         let gutter = if self.columns > 1 { 8.0 } else { 0.0 };
         let width = self.panel_width - gutter;
-        let plans: Vec<Plan> = panels.iter().map(|panel| Plan::new(panel, width, self.plot_height)).collect();
+        let mut plans: Vec<Plan> = panels.iter().map(|panel| Plan::new(panel, width, self.plot_height)).collect();
+        if plans.iter().any(|plan| matches!(plan, Plan::Rows(rows) if rows.has_labels_above)) {
+            for plan in &mut plans {
+                if let Plan::Rows(rows) = plan {
+                    rows.put_labels_above();
+                }
+            }
+        }
         let left = longest(plans.iter().map(Plan::left_margin)).ceil();
+        let value_room = longest(plans.iter().map(Plan::value_room));
         let mut pieces = Vec::with_capacity(panels.len());
         for (panels, plans) in panels.chunks(self.columns).zip(plans.chunks(self.columns)) {
             let titles = panels.iter().map(|panel| panel.title.as_deref().unwrap_or_default());
             let titles: Vec<Block> = titles.map(|title| Font::BOLD.wrap(title, width - 4.0, 3)).collect();
-            let place = Place { width, left, top: longest(titles.iter().map(Block::height)) + 2.0 };
+            let place = Place { width, left, value_room, top: longest(titles.iter().map(Block::height)) + 2.0 };
             pieces.extend(plans.iter().zip(&titles).map(|(plan, title)| self.draw_panel(plan, title, place, looks)));
         }
         pieces

@@ -13,10 +13,12 @@ use super::text::{Block, Font};
 use super::ticks::{Course, Graduation, Reach};
 use crate::model::{Marks, Panel, Point, PointShape, Scale, Series};
 
-/// The share of a panel's width that labels beside the rows may take.
-const LABEL_SHARE: f64 = 0.45;
+/// The share of a panel's width that labels beside the rows must leave to the plot.
+const PLOT_SHARE: f64 = 0.42;
 const LABEL_GAP: f64 = 8.0;
 const ROW_GAP: f64 = 9.0;
+/// Rows of one dot need no gap to group them.
+const DOT_GAP: f64 = 4.0;
 
 struct Row<'a> {
     label: Block<'a>,
@@ -35,22 +37,17 @@ pub struct Rows<'a> {
     kind: Kind,
     rows: Vec<Row<'a>>,
     /// Labels too long for the side stand over their rows.
-    has_labels_above: bool,
+    pub has_labels_above: bool,
+    width: f64,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(panel: &'a Panel, series: &'a [Series], kind: Kind, width: f64) -> Self {
-        let names = categories(&panel.y.scale);
-        let beside = |name: &'a String| Font::PLAIN.wrap(name, width * LABEL_SHARE - LABEL_GAP, 2);
-        let mut labels: Vec<Block> = names.iter().map(beside).collect();
-        let has_labels_above = !labels.iter().all(Block::is_intact);
-        if has_labels_above {
-            labels = names.iter().map(|name| Font::PLAIN.wrap(name, width - 2.0 * RIGHT_MARGIN - 8.0, 2)).collect();
-        }
+        let labels = categories(&panel.y.scale).iter().map(|name| Font::PLAIN.line(name, f64::INFINITY));
         let totals = if let Marks::Stack { totals, .. } = &panel.marks { totals.as_slice() } else { &[] };
         let row =
             |(index, label)| Row { label, points: Vec::new(), total: totals.get::<usize>(index).map(String::as_str) };
-        let mut rows: Vec<Row> = labels.into_iter().enumerate().map(row).collect();
+        let mut rows: Vec<Row> = labels.enumerate().map(row).collect();
         for series in series {
             for point in series.points.iter().filter(|point| point.position >= 0.0) {
                 if let Some(row) = rows.get_mut(point.position as usize) {
@@ -58,7 +55,33 @@ impl<'a> Rows<'a> {
                 }
             }
         }
-        Self { panel, kind, rows, has_labels_above }
+        let mut own = Self { panel, kind, rows, has_labels_above: false, width };
+        own.fit_labels();
+        own
+    }
+
+    /// Labels stand beside their rows on one line, or else on two, or else above them.
+    fn fit_labels(&mut self) {
+        let room = self.width * (1.0 - PLOT_SHARE) - self.value_room() - RIGHT_MARGIN - LABEL_GAP;
+        if self.rows.iter().all(|row| row.label.width <= room) {
+            return;
+        }
+        let names = || categories(&self.panel.y.scale).iter();
+        let on_two_lines = |room: f64| {
+            let labels = names().map(|name| Some(Font::PLAIN.wrap(name, room, 2)).filter(Block::is_intact));
+            labels.collect::<Option<Vec<Block>>>()
+        };
+        match [0.7, 0.85, 1.0].into_iter().find_map(|share| on_two_lines(room * share)) {
+            Some(labels) => self.rows.iter_mut().zip(labels).for_each(|(row, label)| row.label = label),
+            None => self.put_labels_above(),
+        }
+    }
+
+    pub fn put_labels_above(&mut self) {
+        self.has_labels_above = true;
+        for (row, name) in self.rows.iter_mut().zip(categories(&self.panel.y.scale)) {
+            row.label = Font::PLAIN.wrap(name, self.width - 2.0 * RIGHT_MARGIN - LABEL_GAP, 2);
+        }
     }
 
     pub fn left_margin(&self) -> f64 {
@@ -67,8 +90,8 @@ impl<'a> Rows<'a> {
     }
 
     /// Whether the labels stand beside their rows, each on one line, and leave half the width to the plot.
-    pub fn is_at_ease(&self, width: f64) -> bool {
-        let has_room = self.left_margin() + self.value_room(width) + RIGHT_MARGIN <= width / 2.0;
+    pub fn is_at_ease(&self) -> bool {
+        let has_room = self.left_margin() + self.value_room() + RIGHT_MARGIN <= self.width / 2.0;
         has_room && !self.has_labels_above && self.rows.iter().all(|row| row.label.lines.len() <= 1)
     }
 
@@ -81,9 +104,9 @@ impl<'a> Rows<'a> {
         let limit_room = self.panel.limits.len().min(2) as f64 * (Font::SMALL.line_height() + 1.0);
         let bands = self.bands(top + limit_room);
         let bottom = bands.last().map_or(top + limit_room + 20.0, |band| band.1 + 2.0);
-        let value_room = self.value_room(place.plot_width(0.0));
-        let area = Rect::sized((place.left, top), place.plot_width(value_room), bottom - top);
-        let course = Course::Across { length: area.width(), overhang: (place.left, RIGHT_MARGIN + value_room) };
+
+        let area = Rect::sized((place.left, top), place.plot_width(), bottom - top);
+        let course = Course::Across { length: area.width(), overhang: (place.left, RIGHT_MARGIN + place.value_room) };
         let x = Graduation::new(&self.panel.x, self.reach(), course);
         let plot = Plot::new(canvas, area, x.ruler.clone(), Ruler::plain(area.height()))?;
 
@@ -114,11 +137,16 @@ impl<'a> Rows<'a> {
         lanes as f64 * self.kind.lane_height()
     }
 
+    fn is_grouped(&self) -> bool {
+        self.rows.iter().any(|row| row.points.len() > 1)
+    }
+
     /// Each row's top and bottom.
     fn bands(&self, mut top: f64) -> Vec<(f64, f64)> {
+        let gap = if self.kind == Kind::Dots && !self.is_grouped() { DOT_GAP } else { ROW_GAP };
         let band = |row: &Row| {
             let (lanes, label) = (self.lanes_height(row), row.label.height());
-            let height = if self.has_labels_above { lanes + label } else { lanes.max(label) } + ROW_GAP;
+            let height = if self.has_labels_above { lanes + label } else { lanes.max(label) } + gap;
             let start = top + if row.is_summary() { 4.0 } else { 0.0 };
             top = start + height;
             (start, top)
@@ -127,13 +155,13 @@ impl<'a> Rows<'a> {
     }
 
     /// The room after the plot for the numbers that follow the marks.
-    fn value_room(&self, plot_width: f64) -> f64 {
+    pub fn value_room(&self) -> f64 {
         let widths = self.rows.iter().flat_map(|row| {
             let points = row.points.iter().filter(|(_, point)| self.kind != Kind::Stack && point.value.is_some());
             let labels = points.filter_map(|(_, point)| Some(Lane::font(point).width(point.label.as_ref()?)));
             labels.chain(row.total.map(|total| Font::BOLD.width(total)))
         });
-        longest(widths.filter(|&width| width <= plot_width * 0.5))
+        longest(widths.filter(|&width| width <= self.width * 0.27))
     }
 
     pub fn reach(&self) -> Reach {
@@ -150,12 +178,13 @@ impl<'a> Rows<'a> {
     /// Draws each row's label and rule, and returns where its points go.
     fn draw_rows(&self, plot: &Plot, bands: &[(f64, f64)], looks: &Looks) -> Vec<Vec<Lane<'a>>> {
         let (canvas, area) = (&plot.canvas, plot.area);
-        let is_grouped = self.kind == Kind::Dots && self.rows.iter().any(|row| row.points.len() > 1);
+        let is_grouped = self.kind == Kind::Dots && self.is_grouped();
         let mut lanes = Vec::with_capacity(bands.len());
         for (index, (row, &(top, bottom))) in self.rows.iter().zip(bands).enumerate() {
             let mut middle = top.midpoint(bottom);
             if self.has_labels_above {
-                let label = Rect::sized((area.left + 4.0, top + ROW_GAP / 2.0), row.label.width, row.label.height());
+                let label_top = middle - (row.label.height() + self.lanes_height(row)) / 2.0;
+                let label = Rect::sized((area.left + 4.0, label_top), row.label.width, row.label.height());
                 canvas.paint(Paint::Fill(Ink::PAPER), || canvas.backdrop(label));
                 canvas.text(&row.label, (label.left, label.centre().1), Anchor::Start);
                 middle += row.label.height() / 2.0;

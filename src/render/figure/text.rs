@@ -145,10 +145,14 @@ impl Font {
 /// The best place to end a line that may run to `limit`: a space, or else punctuation inside a name.
 fn break_before(text: &str, limit: usize) -> Option<usize> {
     let (head, tail) = text.split_at(limit);
-    if tail.starts_with(' ') {
+    // The dot between two settings is the best place, and ends a line rather than starting one.
+    if let Some(dot) = head.rfind(" ·").filter(|&at| at >= limit / 3) {
+        return Some(dot + " ·".len());
+    }
+    if tail.starts_with(' ') && !tail.starts_with(" ·") {
         return Some(limit);
     }
-    let space = head.rfind(' ');
+    let space = head.rfind(' ').filter(|&at| !text[at..].starts_with(" ·"));
     let punctuation = head.rfind(['/', '_', '-', ':', '=', ';', '–']).filter(|&at| at > 0);
     let after_punctuation = punctuation.map(|at| head.ceil_char_boundary(at + 1));
     space.filter(|&at| at >= limit / 2).or(space.max(after_punctuation))

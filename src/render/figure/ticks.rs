@@ -72,7 +72,7 @@ impl Course {
     fn easy_spacing<'a>(self, labels: impl IntoIterator<Item = &'a String>) -> f64 {
         match self {
             Self::Across { length, .. } => {
-                (length / 9.0).max(longest(labels.into_iter().map(|label| self.room_for(label))) + 10.0)
+                (length / 9.0).max(40.0).max(longest(labels.into_iter().map(|label| self.room_for(label))) + 10.0)
             }
             Self::Up { length, .. } => (length / 8.0).max(22.0),
         }
@@ -244,7 +244,7 @@ impl Step {
 
 /// The 1-3-10 ticks just outside an extent.
 fn nearby_log_ticks(extent: Extent) -> Vec<f64> {
-    let near = extent.with([extent.low / 1.6, extent.high * 1.6].into_iter().filter(|&end| end > 0.0));
+    let near = extent.with([extent.low / 1.5, extent.high * 1.3].into_iter().filter(|&end| end > 0.0));
     if extent.decades() > 12.0 { Vec::new() } else { in_decades(near, &[1.0, 3.0], 1) }
 }
 
@@ -257,8 +257,8 @@ fn in_decades(extent: Extent, mantissas: &[f64], stride: i32) -> Vec<f64> {
 
 /// The finest of the `choices` of mantissas that has room, or whole decades. A short range gets linear ticks.
 fn log_ticks<'a>(extent: Extent, course: Course, choices: &[&[f64]], label: fn(f64) -> String) -> Labelled<'a> {
-    let ends = [extent.low, extent.high].map(|end| label(10f64.powf(end.log10().floor()) * 1.5));
-    let needed = longest(ends.iter().map(|end| course.room_for(end))) + 2.0;
+    let longest_labelled = [10f64.powf(extent.low.log10().ceil()), 10f64.powf(extent.high.log10().floor()), 1.5];
+    let needed = longest(longest_labelled.map(|value| course.room_for(&label(value)))) + 2.0;
     let per_decade = (course.length() - 2.0 * MARKER_ROOM).max(1.0) / extent.decades();
     let has_room = |mantissas: &&&[f64]| {
         let next = mantissas.iter().skip(1).chain(&[10.0]);
@@ -266,13 +266,11 @@ fn log_ticks<'a>(extent: Extent, course: Course, choices: &[&[f64]], label: fn(f
     };
     let mut values = match choices.iter().find(has_room) {
         Some(mantissas) => in_decades(extent, mantissas, 1),
-        None => {
-            in_decades(extent, &[1.0], (needed * 1.2 / per_decade).ceil().min(extent.decades() / 2.0).max(1.0) as i32)
-        }
+        None => in_decades(extent, &[1.0], (needed / per_decade).ceil().min(extent.decades() / 2.0).max(1.0) as i32),
     };
-    if values.len() < 3 && extent.decades() > 0.6 && extent.decades() < 2.0 {
-        values = in_decades(extent, &[1.0, 2.0, 5.0], 1);
-    } else if values.len() < 4 && extent.decades() <= 0.6 {
+    if values.len() < 3 && extent.decades() > 0.5 && extent.decades() < 2.0 {
+        values = in_decades(extent, &[1.0, 2.0, 3.0, 5.0], 1);
+    } else if values.len() < 4 && extent.decades() <= 0.5 {
         values = Step::for_extent(extent, (course.length() / needed * 1.25).min(10.0)).multiples(extent);
     }
     values.into_iter().filter(|&value| value > 0.0).map(|value| (value, label(value).into())).collect()

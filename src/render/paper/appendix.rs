@@ -92,6 +92,7 @@ pub fn write(site: &SiteSettings, chapters: &[&Chapter], widths: Widths) -> Resu
     context.insert("description", &site.description);
     context.insert("column_width", &format!("{:.2}in", widths.figure));
     context.insert("text_width", &format!("{:.2}in", widths.page));
+    context.insert("has_two_columns", &(widths.figure < widths.page));
     context.insert("experiments", chapters);
     render(&template, &context).map_err(|error| {
         let file = own.map_or(NAME, |file| &file.shown_as);

@@ -16,8 +16,8 @@ const NARROWEST_TEXT: f64 = 40.0;
 const KEY_SHARE: f64 = 0.55;
 const MOST_CELL_LINES: usize = 12;
 const MOST_HEADING_LINES: usize = 6;
-/// Lines of body in one part.
-const MOST_LINES: usize = 44;
+/// Lines in one part, headings included. With a caption they fill nine inches.
+const MOST_LINES: usize = 57;
 
 /// The widths that a table may take, in points.
 #[derive(Clone, Copy, Debug)]
@@ -177,10 +177,13 @@ fn bundles<'a, 'b>(columns: &'a [Setting<'b>], room: f64) -> Vec<&'a [Setting<'b
 fn row_ranges(columns: &[&Setting], count: usize) -> Vec<Range<usize>> {
     let height = |row: usize| columns.iter().map(|column| column.cells[row].lines).max().unwrap_or(1);
     let total: usize = (0..count).map(height).sum();
-    let most = total.div_ceil(total.div_ceil(MOST_LINES).max(1));
+    let group_lines = columns.iter().filter_map(|column| column.column.group.as_ref()).map(|name| 1 + name.len() / 24);
+    let heading_lines = columns.iter().map(|column| column.heading.len()).max().unwrap_or(0);
+    let room = MOST_LINES - heading_lines - group_lines.max().unwrap_or(0).min(MOST_HEADING_LINES);
+    let most = total.div_ceil(total.div_ceil(room).max(1));
     let (mut ranges, mut start, mut lines) = (Vec::new(), 0, 0);
     for row in 0..count {
-        if lines >= most || lines + height(row) > MOST_LINES {
+        if lines >= most || lines + height(row) > room {
             ranges.push(start..row);
             (start, lines) = (row, 0);
         }
@@ -277,9 +280,9 @@ mod tests {
     #[test]
     fn a_large_table_is_split_with_its_keys_repeated_and_no_cell_lost() {
         let set = set(&table(30, &[("123,456", None); 100]), ACM);
-        assert!(set.is_wide && set.parts.len() == 9);
+        assert!(set.is_wide && set.parts.len() == 6);
         let all = set.parts.concat();
         assert_eq!([all.matches("123,456").count(), all.matches(r"r\_99 ").count()], [3000, 3]);
-        assert!(set.parts.iter().all(|part| part.contains("Arm") && part.lines().count() < MOST_LINES + 10));
+        assert!(set.parts.iter().all(|part| part.contains("Arm") && part.lines().count() < MOST_LINES + 12));
     }
 }
