@@ -12,6 +12,9 @@ use super::ticks::Reach;
 use crate::model::{Marks, Panel};
 
 pub const RIGHT_MARGIN: f64 = 12.0;
+/// The least width of a panel beside others: for plain curves, and for one with labels on its rows or points.
+const NARROWEST_CURVES: f64 = 245.0;
+const NARROWEST_LABELLED: f64 = 340.0;
 
 /// What the grid gives a panel. Neighbours get the same margins, so that their axes line up.
 #[derive(Clone, Copy, Debug)]
@@ -95,15 +98,14 @@ impl Grid {
             3 | 5.. => 3,
             _ => 2,
         };
-        // A narrow column of a paper has room for two small plots, and no room for four above each other.
-        let narrowest = if medium == Medium::Print && panels.len() > 3 { 180.0 } else { 245.0 };
+
         let suits = |panel: &Panel, width: f64| match &panel.marks {
-            Marks::Lines(_) | Marks::Cdf(_) => width >= narrowest,
+            Marks::Lines(_) | Marks::Cdf(_) => width >= NARROWEST_CURVES,
             Marks::Tradeoff { series, .. } => {
                 let is_busy = series.iter().map(|series| series.points.len()).sum::<usize>() > 12;
-                width >= if is_busy { 340.0 } else { narrowest }
+                width >= if is_busy { NARROWEST_LABELLED } else { NARROWEST_CURVES }
             }
-            _ if width < 340.0 => false,
+            _ if width < NARROWEST_LABELLED => false,
             _ => match Plan::new(panel, width, 0.0) {
                 Plan::Rows(rows) => rows.is_at_ease(),
                 Plan::Heatmap(heatmap) => heatmap.is_at_ease(),
@@ -118,6 +120,7 @@ impl Grid {
         let panel_width = (width / columns as f64).floor();
         let is_stacked = panels.len() > columns;
         let plot_height = match medium {
+            Medium::Print if panels.len() > 3 * columns => 112.0,
             Medium::Print if is_stacked => (panel_width * 0.36).clamp(125.0, 160.0),
             Medium::Print => (panel_width * 0.48).clamp(130.0, 230.0),
             Medium::Screen | Medium::Thumbnail => (panel_width * 0.52).clamp(170.0, 300.0),

@@ -21,17 +21,25 @@ pub fn pages(figure: &Figure, width: f64, tallest: f64) -> Vec<String> {
         pieces = grid.draw(&parts.collect::<Vec<_>>(), &looks);
     }
 
-    let mut pages: Vec<Vec<&[Piece]>> = vec![Vec::new()];
-    let mut used = 0.0;
-    for row in pieces.chunks(grid.columns) {
-        if used > 0.0 && used + row_height(row) > room {
-            pages.push(Vec::new());
+    let rows: Vec<&[Piece]> = pieces.chunks(grid.columns).collect();
+    let fewest_pages = paginate(&rows, room, rows.len()).len();
+    let pages = paginate(&rows, room, rows.len().div_ceil(fewest_pages));
+    pages.iter().map(|rows| file(figure, &legend, rows, 0.0)).collect()
+}
+
+/// Fills pages with rows of panels, up to `most` on each.
+fn paginate<'a>(rows: &[&'a [Piece]], room: f64, most: usize) -> Vec<Vec<&'a [Piece]>> {
+    let (mut pages, mut page, mut used) = (Vec::new(), Vec::new(), 0.0);
+    for &row in rows {
+        if !page.is_empty() && (page.len() == most || used + row_height(row) > room) {
+            pages.push(std::mem::take(&mut page));
             used = 0.0;
         }
         used += row_height(row) + ROW_GAP;
-        pages.last_mut().into_iter().for_each(|page| page.push(row));
+        page.push(row);
     }
-    pages.iter().map(|rows| file(figure, &legend, rows, 0.0)).collect()
+    pages.push(page);
+    pages
 }
 
 /// The panel's rows in equal parts that each fit the room, all on the same value axis.

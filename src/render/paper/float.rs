@@ -46,9 +46,9 @@ impl Float<'_> {
 pub fn graphic(file: &str, page: usize, alt: &str) -> String {
     format!(
         "\\edef\\reportgenfolder{{\\ifx\\CurrentFilePath\\empty\\else\\CurrentFilePath/\\fi}}%\n\
-         \\includegraphics[page={page}]{{\\reportgenfolder {file}}}\n\
+         \\includegraphics[page={page}]{{\\reportgenfolder {file}}}%\n\
          \\providecommand{{\\Description}}[2][]{{}}%\n\
-         \\Description{{{}}}\n",
+         \\Description{{{}}}%\n",
         escape_paragraph(alt)
     )
 }

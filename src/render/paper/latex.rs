@@ -50,7 +50,8 @@ const TEXT_SYMBOLS: [(char, &str); 36] = [
 
 /// Each character, followed by its form in mathematics.
 const MATH_SYMBOLS: &str = r"×\times −- ±\pm ·\cdot •\bullet ≤\leq ≥\geq ≠\neq ≈\approx ∞\infty →\rightarrow ←\leftarrow
-    ↑\uparrow ↓\downarrow ↔\leftrightarrow ÷\div √\surd ✓\surd †\dagger °^\circ ¹^1 ²^2 ³^3 µ\mu α\alpha β\beta γ\gamma
+    ↑\uparrow ↓\downarrow ↔\leftrightarrow ÷\div √\surd ✓\surd †\dagger °^\circ ¹^1 ²^2 ³^3
+    ⁰^0 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 µ\mu α\alpha β\beta γ\gamma
     δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi π\pi ρ\rho σ\sigma τ\tau υ\upsilon
     φ\phi χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega";
 

@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
         self.check(cells().map(|cell| &cell.text).chain(headings).chain([&table.title]).map(String::as_str));
         let mut caption = table.caption.clone();
         if cells().any(|cell| cell.tone == Tone::Doubtful) {
-            caption += " A warning in the notes concerns the values marked †.";
+            caption += " A warning in the notes concerns the values with a dagger.";
         }
         let Widths { column, page, .. } = self.widths;
         let set = table::set(table, table::Room { column: column * POINTS_PER_INCH, page: page * POINTS_PER_INCH });

@@ -18,7 +18,7 @@ const POINTS_PER_INCH: f64 = 72.0;
 /// Brings the smallest text to just over the 7 pt that publishers ask for.
 const POINTS_PER_PIXEL: f64 = 7.05 / Font::SMALL.size;
 /// Leaves room for a caption on a text block of nine inches.
-const TALLEST_INCHES: f64 = 7.2;
+const TALLEST_INCHES: f64 = 7.5;
 
 /// Without a font that matches `sans-serif`, usvg drops all text and reports nothing.
 static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {

@@ -22,7 +22,7 @@ fn text<'a>(files: &'a [OutputFile], path: &str) -> &'a str {
 fn a_figure_spans_both_columns_only_when_it_is_wide() {
     let tex = |width| text(&experiment(&page("a", "A"), &[], width).unwrap().files, "paper/a/sample.tex").to_owned();
     assert!(tex(3.5).contains(r"\begin{figure}") && tex(7.0).contains(r"\begin{figure*}"));
-    assert!(tex(3.5).contains("\\Description{What it shows.}\n\\caption{A sample.}\n\\label{fig:a:sample}"));
+    assert!(tex(3.5).contains("\\Description{What it shows.}%\n\\caption{A sample.}\n\\label{fig:a:sample}"));
 }
 
 #[test]
