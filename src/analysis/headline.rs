@@ -33,10 +33,12 @@ pub fn headline(dataset: &Dataset, chosen: &[String], under_load: bool, breakdow
         meanings.iter().find_map(with_meaning).copied()
     });
     let whole = breakdown.filter(|own| own.is_time(dataset) && !is_from_recipe && !under_load).map(|own| own.whole);
-    let parts = whole.and(breakdown).into_iter().flat_map(|own| own.parts.iter().copied());
+    let parts = || whole.and(breakdown).into_iter().flat_map(|own| own.parts.iter().copied());
+    let is_of = |part: &usize, metric: usize| dataset.metrics[*part].quantity == dataset.metrics[metric].quantity;
+    let leaders = leaders.map(|leader| parts().find(|part| is_of(part, leader)).unwrap_or(leader));
 
     let mut picked: Vec<usize> = Vec::new();
-    for metric in whole.into_iter().chain(leaders).chain(parts).chain(pool.iter().copied()) {
+    for metric in whole.into_iter().chain(leaders).chain(parts()).chain(pool.iter().copied()) {
         let repeats = |other: &usize| {
             dataset.metrics[*other].quantity == dataset.metrics[metric].quantity || are_alike(dataset, *other, metric)
         };

@@ -10,6 +10,8 @@ mod outcome;
 mod rows;
 mod scaling;
 mod significance;
+#[cfg(test)]
+mod simulation;
 mod slo;
 
 pub use breakdown::{Breakdown, is_additive};

@@ -1,7 +1,7 @@
 //! What the cells of one comparison say together.
 
 use super::compare::{MARGIN, speedup};
-use crate::model::{Better, ComparedCell, Comparison, Dataset, Verdict, stats};
+use crate::model::{Better, ComparedCell, Comparison, Dataset, DimensionKind, Verdict, stats};
 
 /// An untested cell this near to 1 is a tie, and makes no winner flip.
 const TIE: f64 = 1.02;
@@ -25,7 +25,7 @@ pub enum Pattern {
     Equivalent,
     /// Tested, with nothing significant and no steady lead.
     Undetected,
-    /// Untested, and every ratio lies within the margin.
+    /// Every ratio lies within the margin, and neither side has a significant lead of its own.
     Close,
     /// Each side is clearly ahead somewhere.
     Flips,
@@ -43,13 +43,14 @@ impl Outcome {
         let (tested, significant) = (count(&|cell| cell.test.is_some()), count(&|cell| cell.verdict.is_significant()));
         let is_small = |gain: f64| gain.max(1.0 / gain) <= 1.0 + MARGIN;
         let is_steady = cells.len() > 1 && wins.max(losses) == cells.len() && !is_small(comparison.geomean);
+        let is_divided = [true, false].iter().all(|ahead| count(&|c| is_clear(c) && (gain(c) > 1.0) == *ahead) > 0);
         let pattern = if count(&|cell| cell.verdict == Verdict::Equivalent) == cells.len() {
             Pattern::Equivalent
         } else if tested == cells.len() && significant == 0 && !is_steady {
             Pattern::Undetected
-        } else if significant == 0 && is_small(least) && is_small(most) {
+        } else if (significant == 0 || is_divided) && is_small(least) && is_small(most) {
             Pattern::Close
-        } else if [true, false].iter().all(|ahead| count(&|c| is_clear(c) && (gain(c) > 1.0) == *ahead) > 0) {
+        } else if is_divided {
             Pattern::Flips
         } else {
             Pattern::Lead
@@ -90,6 +91,9 @@ pub fn divide(dataset: &Dataset, comparison: &Comparison) -> Option<Divide> {
         let (ahead, behind) = (levels(|gain| gain > 1.0), levels(|gain| gain < 1.0));
         let is_split =
             !ahead.is_empty() && !behind.is_empty() && ahead.iter().all(|l| behind.binary_search(l).is_err());
-        is_split.then_some(Divide { dimension, ahead, behind })
+        // Hundreds of names that each have one case tell nothing.
+        let is_threshold = ahead.last() < behind.first() || behind.last() < ahead.first();
+        let is_ordered = dataset.dimensions[dimension].kind == DimensionKind::Sweep && is_threshold;
+        (is_split && (is_ordered || ahead.len().max(behind.len()) <= 4)).then_some(Divide { dimension, ahead, behind })
     })
 }

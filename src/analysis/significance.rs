@@ -97,3 +97,65 @@ pub fn error_bar(cell: &Estimate) -> Option<(Spread, (f64, f64))> {
         .or_else(|| if cell.reported.is_empty() { None } else { [25, 20, 10, 5].into_iter().find_map(percentiles) })
         .filter(|(_, (low, high))| low.is_finite() && high.is_finite())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cell(runs: &[f64]) -> Estimate {
+        Estimate::of_runs(runs.to_vec(), Vec::new()).unwrap()
+    }
+
+    fn test(baseline: &[f64], candidate: &[f64]) -> Option<Test> {
+        ratio_test(Sample::of(&cell(baseline))?, Sample::of(&cell(candidate))?)
+    }
+
+    #[track_caller]
+    fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
+        assert!(found.iter().zip(expected).all(|(a, b)| (a / b - 1.0).abs() < 1e-8), "{found:?} is not {expected:?}");
+    }
+
+    /// From `scipy.stats.ttest_ind_from_stats` with `equal_var=False`, and `scipy.stats.t.ppf`.
+    #[test]
+    fn welch_and_holm_match_scipy() {
+        let mut tests = [
+            test(&[10.1, 10.9, 10.4], &[8.2, 8.9, 8.1]),
+            test(&[5.0, 5.6, 4.7, 5.2, 5.9], &[5.1, 6.4]),
+            test(&[100.2, 100.5, 99.8, 100.1], &[100.4, 100.0, 100.9, 100.3]),
+            test(&[2.0, 2.02, 2.05], &[2.5, 2.3, 2.42]),
+        ]
+        .map(Option::unwrap);
+        correct(tests.iter_mut());
+        let expected = [
+            [0.721004496670304, 0.8933133249945375, 0.005308605309248043, 0.021234421236992172],
+            [0.42443481118529464, 2.794195878791429, 0.5853049587736189, 0.66615720916253],
+            [0.996645155892665, 1.0083817059494022, 0.333078604581265, 0.66615720916253],
+            [1.0824390283590086, 1.307054119491657, 0.01313917976126566, 0.03941753928379698],
+        ];
+        for (test, expected) in tests.into_iter().zip(expected) {
+            assert_close([test.low, test.high, test.p, test.p_holm], expected);
+        }
+    }
+
+    #[test]
+    fn one_run_and_runs_that_never_vary_have_no_test() {
+        assert_eq!([test(&[1.0], &[2.0, 2.1]), test(&[1.0, 1.0], &[2.0, 2.0])], [None, None]);
+    }
+
+    /// From `scipy.stats.t.interval`.
+    #[test]
+    fn the_bar_is_a_range_under_six_runs_and_a_t_interval_from_six() {
+        assert_eq!(error_bar(&cell(&[3.1])), None);
+        assert_eq!(error_bar(&cell(&[3.1, 2.9, 3.4, 3.0, 3.3])), Some((Spread::Range, (2.9, 3.4))));
+        let (kind, bar) = error_bar(&cell(&[3.1, 2.9, 3.4, 3.0, 3.3, 2.7])).unwrap();
+        assert_eq!(kind, Spread::Confidence);
+        assert_close(bar.into(), [2.7957035495844216, 3.3376297837489113]);
+    }
+
+    /// From `scipy.stats.binom.sf`.
+    #[test]
+    fn binomial_tails_match_scipy() {
+        let tails = [binomial_tail(4, 16, 1.0 / 3.0), binomial_tail(8, 16, 1.0 / 6.0), binomial_tail(0, 5, 0.5)];
+        assert_close(tails, [0.8340541664021283, 0.002148473306545407, 1.0]);
+    }
+}

@@ -87,7 +87,10 @@ impl Dimension {
     pub fn level_value(&self, level: usize) -> String {
         let label = abridged(self.level_label(level), NAME_LENGTH);
         match &self.unit {
-            Some(unit) if label.parse::<f64>().is_ok_and(f64::is_finite) => format!("{label} {unit}"),
+            // A length or depth is understood to be in tokens.
+            Some(unit) if unit != "tokens" && label.parse::<f64>().is_ok_and(f64::is_finite) => {
+                format!("{label} {unit}")
+            }
             _ => label.into_owned(),
         }
     }

@@ -112,11 +112,24 @@ pub fn sides(dataset: &Dataset, divide: &Divide) -> [String; 2] {
 
 /// `load 1, 2 and 4`
 pub fn levels(dimension: &Dimension, levels: &[usize]) -> String {
-    let text = |(index, level): (usize, &usize)| match index {
-        0 => dimension.level_phrase(*level),
-        _ => dimension.level_value(*level),
+    short_list(level_texts(dimension, levels), 4)
+}
+
+/// `request rate 1 to 16 req/s`
+pub fn from_to(dimension: &Dimension, from: usize, to: usize) -> String {
+    level_texts(dimension, &[from, to]).join(" to ")
+}
+
+/// The first level carries the dimension's name if it needs it, and the last the unit.
+fn level_texts(dimension: &Dimension, levels: &[usize]) -> Vec<String> {
+    let unit = dimension.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
+    let has_last_unit = levels.last().is_some_and(|last| dimension.level_value(*last).ends_with(&unit));
+    let text = |(index, level): (usize, &usize)| {
+        let whole = if index == 0 { dimension.level_phrase(*level) } else { dimension.level_value(*level) };
+        let bare = whole.strip_suffix(&unit).filter(|_| has_last_unit && index + 1 < levels.len());
+        bare.unwrap_or(&whole).to_owned()
     };
-    short_list(levels.iter().enumerate().map(text), 4)
+    levels.iter().enumerate().map(text).collect()
 }
 
 /// `3 runs`, `2–3 runs`
@@ -168,4 +181,11 @@ pub fn change(ratio: f64) -> String {
         _ if ratio > 0.0 && ratio < 0.1 => format!("÷{}", number::rounded(1.0 / ratio)),
         _ => number::change(ratio),
     }
+}
+
+/// Two values in one unit, unless they are so far apart that each needs its own.
+pub fn quantities(values: [f64; 2], metric: &Metric) -> [String; 2] {
+    let (own, [a, b]) = (metric.unit.as_deref(), values.map(f64::abs));
+    let shared = unit::DisplayUnit::choose(own, values);
+    values.map(|value| if a.max(b) > 1000.0 * a.min(b) { unit::quantity(value, own) } else { shared.quantity(value) })
 }

@@ -1,5 +1,7 @@
 //! Recomputes the summaries that a file stores beside its raw values.
 
+use std::collections::BTreeMap;
+
 use super::Case;
 use crate::analysis::Study;
 use crate::model::unit::DisplayUnit;
@@ -80,7 +82,10 @@ impl Summarised<'_> {
         } else {
             let forms = other_form().into_iter().chain([(computed, Agreement::Agrees)]);
             let (nearest, form) = forms.min_by(|a, b| (a.0 - stored).abs().total_cmp(&(b.0 - stored).abs()))?;
-            let is_rounding = || is_within(nearest, noise + last_digit(stored) + self.rounding());
+            let is_rounding = || {
+                is_within(nearest, noise + last_digit(stored) + self.rounding())
+                    || (name == "standard deviation" && self.is_integer_deviation(stored, nearest))
+            };
             if is_within(nearest, noise) || is_rounding() { form } else { Agreement::Differs }
         };
         Some(Check { name, stored, computed, agreement })
@@ -89,9 +94,23 @@ impl Summarised<'_> {
     /// How far the raw values may be from those that were summarised, since they are printed too.
     fn rounding(&self) -> f64 {
         const LOOKED_AT: usize = 32;
-        let finest = self.values.iter().take(LOOKED_AT).map(|value| last_digit(*value)).fold(f64::INFINITY, f64::min);
+        // With a fixed number of significant digits, each power of ten has its own last digit.
+        let mut finest: BTreeMap<i32, f64> = BTreeMap::new();
+        for value in self.values.iter().copied().step_by(self.values.len().div_ceil(LOOKED_AT)) {
+            let digit = finest.entry(value.abs().log10().floor() as i32).or_insert(1.0);
+            *digit = digit.min(last_digit(value));
+        }
+        let finest = finest.last_key_value().map_or(1.0, |(_, digit)| *digit);
         // Whole numbers are counts more often than rounded measurements.
         if finest < 1.0 { finest } else { 0.0 }
+    }
+
+    /// A deviation computed in whole numbers, from a sum of squares, carries the error of the truncated mean.
+    fn is_integer_deviation(&self, stored: f64, computed: f64) -> bool {
+        const LARGE: f64 = 1e6;
+        let are_ticks = self.values.iter().all(|value| value.fract() == 0.0 && *value >= LARGE);
+        are_ticks
+            && stats::mean(self.values).is_some_and(|mean| (stored.powi(2) - computed.powi(2)).abs() <= 4.0 * mean)
     }
 
     fn case(&self, study: &Study, check: &Check) -> Case {

@@ -30,9 +30,11 @@ pub fn findings(study: &Study) -> Vec<String> {
     found.truncate(room);
     found.extend(sweep);
     found.truncate(MOST);
-    let wanting = FEWEST.saturating_sub(found.len());
-    if wanting > 0 {
-        found.extend(plain::findings(study).into_iter().take(wanting));
+    if found.is_empty() {
+        found = plain::findings(study);
+    }
+    if found.len() < FEWEST {
+        found.extend(plain::repeats(study));
     }
     found
 }
@@ -42,8 +44,13 @@ fn comparisons(study: &Study) -> (Vec<String>, Vec<String>) {
     let (mut leading, mut further) = (Vec::new(), Vec::new());
     for dimension in study.treatments.iter().copied().take(2) {
         let treatment = &study.dataset.dimensions[dimension];
-        let has_control = baseline_with_reason(treatment).1 != BaselineReason::FirstSeen;
-        let (pair, ranking) = (|| pair::findings(study, dimension), || ranking::findings(study, dimension));
+        let has_control = match baseline_with_reason(treatment).1 {
+            BaselineReason::Configured | BaselineReason::Named => true,
+            BaselineReason::PartlyNamed => treatment.levels.len() <= 4,
+            BaselineReason::FirstSeen => false,
+        };
+        let (pair, ranking) =
+            (|| pair::findings(study, dimension, leading.is_empty()), || ranking::findings(study, dimension));
         let mut said = match treatment.levels.len() {
             2 => pair(),
             _ if has_control => interleaved(pair(), ranking()),

@@ -25,27 +25,22 @@ pub fn best_comparison<'a>(study: &'a Study, dimension: usize) -> Option<&'a Com
 }
 
 /// The first metric in full. Of the others, those that agree share a sentence, and each that does not gets its own.
-pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
+pub fn findings(study: &Study, dimension: usize, with_caveat: bool) -> Vec<String> {
     let Some(first) = best_comparison(study, dimension).map(|own| Pair::of(study, own)) else { return Vec::new() };
     let of_metric =
         |metric: &usize| study.compared(dimension, *metric).find(|own| own.candidate == first.comparison.candidate);
     let others = study.headline.iter().filter(|metric| **metric != first.comparison.metric).filter_map(of_metric);
-    let is_part = |own: &Pair| {
-        study
-            .breakdown
-            .as_ref()
-            .is_some_and(|b| b.whole == first.comparison.metric && b.parts.contains(&own.comparison.metric))
-    };
-    let others = others.map(|own| Pair::of(study, own)).filter(|own| !is_part(own));
+    let breakdown = study.breakdown.as_ref().filter(|own| own.whole == first.comparison.metric);
+    let is_part = |own: &Pair| breakdown.is_some_and(|breakdown| breakdown.parts.contains(&own.comparison.metric));
+    let others = others.map(|own| Pair::of(study, own)).filter(|own| !is_part(own) && !own.echoes(&first));
     let (agreeing, rest): (Vec<Pair>, Vec<Pair>) =
         others.partition(|own| own.winner().is_some() && own.winner() == first.winner());
 
-    let mut found = vec![first.sentence() + &first.caveat()];
+    let mut found = vec![first.sentence() + &if with_caveat { first.caveat() } else { String::new() }];
     if let Some(winner) = first.winner().filter(|_| !agreeing.is_empty()) {
         found.push(format!("{} also leads on {}.", first.name(winner), list(agreeing.iter().map(Pair::margin))));
     }
-    let (telling, silent): (Vec<&Pair>, Vec<&Pair>) = rest.iter().partition(|own| own.is_telling());
-    let mut telling = telling;
+    let (mut telling, silent): (Vec<&Pair>, Vec<&Pair>) = rest.iter().partition(|own| own.is_telling());
     telling.sort_by_key(|own| own.metric.better.is_none());
     found.extend(telling.into_iter().map(Pair::sentence));
     found.extend(silent.into_iter().filter(|_| first.is_telling()).take(1).map(Pair::sentence));
@@ -60,6 +55,15 @@ impl<'a> Pair<'a> {
             metric: &study.dataset.metrics[comparison.metric],
             outcome: study.outcome(comparison),
         }
+    }
+
+    /// Whether this is the other comparison over again, as a rate is of its time.
+    fn echoes(&self, other: &Self) -> bool {
+        let gains = |own: &Self| -> Vec<f64> {
+            own.comparison.cells.iter().map(|cell| speedup(cell.ratio, own.metric.better)).collect()
+        };
+        let (own, others) = (gains(self), gains(other));
+        own.len() == others.len() && own.iter().zip(&others).all(|(a, b)| (a / b - 1.0).abs() < 0.02)
     }
 
     fn is_telling(&self) -> bool {
@@ -242,9 +246,15 @@ impl<'a> Pair<'a> {
     /// Says once what stands behind an untested comparison.
     fn caveat(&self) -> String {
         let cells = &self.comparison.cells;
+        let has_spread = cells.iter().all(|cell| {
+            let rows = [cell.baseline_row, cell.candidate_row].map(|row| &self.study.dataset.rows[row]);
+            rows.iter()
+                .all(|row| row.cell(self.comparison.metric).is_some_and(|own| own.n.is_none() && own.sd.is_some()))
+        });
         let known = cells.iter().filter(|cell| cell.ranges_overlap.is_some()).count();
         match (self.outcome.tested, known, cells.iter().filter(|cell| cell.ranges_overlap == Some(true)).count()) {
             (1.., ..) => String::new(),
+            (_, 0, _) if has_spread => " The files do not give the number of runs, so no interval is possible.".into(),
             (_, 0, _) => " With one value a side, no interval is possible.".into(),
             (_, _, 0) => " This is untested, but the ranges of the runs do not overlap.".into(),
             (_, 1, _) => " This is untested, and the ranges of the runs overlap.".into(),

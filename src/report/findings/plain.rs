@@ -1,9 +1,10 @@
 //! What can be said where nothing is compared or swept.
 
-use crate::analysis::{Study, best_row, measured, tail_rank};
+use crate::analysis::{Study, measured, tail_rank};
 use crate::model::unit::{self, DisplayUnit};
 use crate::model::wording::{abridged, list, share_of, span, upper_first};
 use crate::model::{Better, Row, number, stats};
+use crate::report::words;
 
 pub fn nothing_measured(study: &Study) -> Vec<String> {
     let rows = &study.dataset.rows;
@@ -26,16 +27,13 @@ pub fn nothing_measured(study: &Study) -> Vec<String> {
     ]
 }
 
+/// The values of a lone row, else the extremes of the first metrics.
 pub fn findings(study: &Study) -> Vec<String> {
-    let dataset = study.dataset;
-    let mut rows = dataset.rows.iter().filter(|row| study.headline.iter().any(|metric| row.value(*metric).is_some()));
+    let is_measured = |row: &&Row| study.headline.iter().any(|metric| row.value(*metric).is_some());
+    let mut rows = study.dataset.rows.iter().filter(is_measured);
     match (rows.next(), rows.next()) {
-        (Some(only), None) => {
-            [values(study, only)].into_iter().chain(tail(study, only)).chain(repeats(study)).collect()
-        }
-        _ => {
-            study.headline.iter().take(1).filter_map(|metric| extremes(study, *metric)).chain(repeats(study)).collect()
-        }
+        (Some(only), None) => [values(study, only)].into_iter().chain(tail(study, only)).collect(),
+        _ => study.headline.iter().take(2).filter_map(|metric| extremes(study, *metric)).collect(),
     }
 }
 
@@ -77,25 +75,18 @@ fn tail(study: &Study, row: &Row) -> Option<String> {
 fn extremes(study: &Study, metric: usize) -> Option<String> {
     let (dataset, own) = (study.dataset, &study.dataset.metrics[metric]);
     let (least, most) = stats::extent(dataset.rows.iter().filter_map(|row| row.value(metric)))?;
-    let (unit, count) = (DisplayUnit::choose(own.unit.as_deref(), [least, most]), measured(dataset, metric).count());
+    let (count, [low, high]) = (measured(dataset, metric).count(), words::quantities([least, most], own));
     if least == most {
-        return Some(format!(
-            "{} is {} in {}.",
-            upper_first(&own.noun()),
-            unit.quantity(most),
-            share_of(count, count, "row")
-        ));
+        return Some(format!("{} is {high} in {}.", upper_first(&own.noun()), share_of(count, count, "row")));
     }
-    let best = &dataset.rows[best_row(dataset, measured(dataset, metric), metric)?];
-    let (first, other) = if own.better == Some(Better::Lower) { (least, most) } else { (most, least) };
-    let worst = dataset.rows.iter().find(|row| row.value(metric) == Some(other))?;
-    let [first, other] =
-        [(first, best), (other, worst)].map(|(value, row)| unit.quantity(value) + &dataset.row_aside(row));
-    Some(format!("Over {}, {} runs from {first} to {other}.", number::counted(count, "row"), own.noun()))
+    let place = |value: f64| Some(dataset.row_aside(dataset.rows.iter().find(|row| row.value(metric) == Some(value))?));
+    let rows = if let [only] = dataset.dimensions.as_slice() { words::plural(only) } else { "rows".into() };
+    let (count, noun) = (number::count(count), own.noun());
+    Some(format!("Across {count} {rows}, {noun} runs from {low}{} to {high}{}.", place(least)?, place(most)?))
 }
 
 /// How well the runs agree, or that there is no telling.
-fn repeats(study: &Study) -> Option<String> {
+pub fn repeats(study: &Study) -> Option<String> {
     let (dataset, metric) = (study.dataset, *study.headline.first()?);
     let own = &dataset.metrics[metric];
     let ranges =

@@ -1,8 +1,8 @@
 //! The best of three or more levels of a treatment.
 
-use crate::analysis::{Pairing, Pattern, Study, best_row, compare_rows, groups, measured};
+use crate::analysis::{MARGIN, Outcome, Pairing, Pattern, Study, best_row, compare_rows, groups, measured};
 use crate::model::unit::DisplayUnit;
-use crate::model::wording::{aside, share_of, short_list};
+use crate::model::wording::{aside, list, share_of};
 use crate::model::{Better, Dataset, Dimension, Metric, number};
 use crate::report::words;
 
@@ -101,7 +101,7 @@ impl<'a> Field<'a> {
     }
 
     /// One place against another, over the cases.
-    fn versus(&self, candidate: usize, baseline: usize) -> Option<crate::analysis::Outcome> {
+    fn versus(&self, candidate: usize, baseline: usize) -> Option<Outcome> {
         let [candidate_level, baseline] = [candidate, baseline].map(|place| self.level(self.cases[0][place]));
         let pairing = Pairing {
             dataset: self.study.index,
@@ -127,7 +127,11 @@ impl<'a> Field<'a> {
     }
 
     fn among(&self) -> String {
-        format!("{} {}", number::count(self.cases[0].len()), words::plural(self.treatment()))
+        let (count, plural) = (self.cases[0].len(), words::plural(self.treatment()));
+        match groups(self.dataset(), measured(self.dataset(), self.metric), &[self.dimension]).len() > count {
+            true => format!("the {} comparable {plural}", number::count(count)),
+            false => format!("{} {plural}", number::count(count)),
+        }
     }
 
     fn in_one_case(&self, rows: &[usize]) -> String {
@@ -142,17 +146,9 @@ impl<'a> Field<'a> {
             Some(Pattern::Close) => "within 5% of",
             _ => "followed by",
         };
-        let rear = if last == second {
-            String::new()
-        } else {
-            let own = crate::model::unit::quantity(self.value(last), self.metric().unit.as_deref());
-            let shown = if (0.01..100.0).contains(&(self.value(last) / self.value(first))) {
-                unit.quantity(self.value(last))
-            } else {
-                own
-            };
-            format!("; {} has the {worst} ({shown})", self.name(last))
-        };
+        let [_, rear] = words::quantities([first, last].map(|row| self.value(row)), self.metric());
+        let rear = (last != second).then(|| format!("; {} has the {worst} ({rear})", self.name(last)));
+        let rear = rear.unwrap_or_default();
         let (noun, value) = (self.metric().noun(), unit.quantity(self.value(first)));
         format!(
             "Of {}{place}, {} has the {best} {noun} ({value}), {doubt} {}{rear}.",
@@ -162,55 +158,65 @@ impl<'a> Field<'a> {
         )
     }
 
+    /// `all 6 cases`, `3 of 4 cases that all share`
+    fn cases_won(&self, wins: usize) -> String {
+        let others: Vec<usize> = self.dataset().others(self.dimension).collect();
+        let all = groups(self.dataset(), measured(self.dataset(), self.metric), &others).len();
+        share_of(wins, self.cases.len(), "case") + if all > self.cases.len() { " that they share" } else { "" }
+    }
+
+    fn claim(&self, winner: usize) -> String {
+        format!("Of {}, {} has the {} {}", self.among(), self.name(winner), self.extremes()[0], self.metric().noun())
+    }
+
     fn in_every_case(&self) -> String {
         let (order, rows) = (self.order(), &self.cases[0]);
-        let claim = format!(
-            "Of {}, {} has the {} {} in {}",
-            self.among(),
-            self.name(rows[order[0]]),
-            self.extremes()[0],
-            self.metric().noun(),
-            share_of(self.cases.len(), self.cases.len(), "case")
-        );
         let mut rivals = vec![order[1], order[order.len() - 1]];
         rivals.dedup();
         let margin = |rival: &usize| {
-            Some(format!("{} from {}", number::ratio(self.versus(order[0], *rival)?.geomean), self.name(rows[*rival])))
+            let (outcome, name) = (self.versus(order[0], *rival)?, self.name(rows[*rival]));
+            let side = if self.metric().better.is_some() { "ahead of" } else { "above" };
+            Some(match outcome.pattern {
+                Pattern::Close | Pattern::Equivalent => format!("within 5% of {name}"),
+                _ if outcome.tested > 0 && outcome.significant == 0 => {
+                    format!("{} {side} {name} (significantly in no case)", number::ratio(outcome.geomean))
+                }
+                _ => format!("{} {side} {name}", number::ratio(outcome.geomean)),
+            })
         };
-        let margins: Vec<String> = rivals.iter().filter_map(margin).collect();
-        let is_weak = self.versus(order[0], order[1]).is_some_and(|own| own.tested > 0 && own.significant == 0);
-        let doubt = if is_weak { ", and the first of these gaps is significant in no case" } else { "" };
-        match margins.is_empty() {
-            true => format!("{claim}."),
-            false => format!(
-                "{claim}. By geometric mean it is {}{doubt}.",
-                margins.join(" and ").replace(" from ", " ahead of ")
-            ),
-        }
+        let margins = Some(list(rivals.iter().filter_map(margin))).filter(|text| !text.is_empty());
+        let margins = margins.map(|text| format!(" By geometric mean it is {text}.")).unwrap_or_default();
+        format!("{} in {}.{margins}", self.claim(rows[order[0]]), self.cases_won(self.cases.len()))
     }
 
+    /// Who wins where, or how often where the cases are too many to name.
     fn divided(&self) -> String {
-        let (dataset, winners) = (self.dataset(), self.winners());
-        let mut tally = groups(dataset, winners.iter().copied(), &[self.dimension]);
+        let dataset = self.dataset();
+        let mut tally = groups(dataset, self.winners(), &[self.dimension]);
         tally.sort_by_key(|wins| std::cmp::Reverse(wins.len()));
         let others: Vec<usize> = dataset.others(self.dimension).collect();
-        let scope = |wins: &Vec<usize>| match (wins.as_slice(), others.as_slice()) {
-            ([only], _) => format!("at {}", dataset.phrase(&dataset.rows[*only], others.iter().copied())),
-            (_, [other]) if wins.len() <= 4 => {
+        let named = others.first().filter(|_| others.len() == 1 && tally[0].len() <= 4);
+        let scope = |rank: usize, wins: &[usize]| match named {
+            Some(other) => {
                 let levels: Vec<usize> = wins.iter().map(|row| dataset.rows[*row].key[*other]).collect();
                 format!("at {}", words::levels(&dataset.dimensions[*other], &levels))
             }
-            _ => format!("in {} of {} cases", wins.len(), winners.len()),
+            None if rank == 0 => format!("in {}", self.cases_won(wins.len())),
+            None => format!("in {}", wins.len()),
         };
-        let rest = tally.split_off(tally.len().min(3));
-        let leaders = tally.iter().map(|wins| format!("{} {}", self.name(wins[0]), scope(wins)));
-        let rest = (!rest.is_empty())
-            .then(|| format!("{} elsewhere", short_list(rest.iter().map(|wins| self.name(wins[0])), 1)));
-        let (noun, best) = (self.metric().noun(), self.extremes()[0]);
-        format!(
-            "Which of {} has the {best} {noun} depends on the case: {}.",
-            self.among(),
-            leaders.chain(rest).collect::<Vec<_>>().join("; ")
-        )
+        let shown = if tally.len() > 3 { 2 } else { 3 };
+        let rivals = tally.iter().enumerate().take(shown).skip(1);
+        let rivals = rivals.map(|(rank, wins)| format!("{} {}", self.name(wins[0]), scope(rank, wins)));
+        let rest = (tally.len() > shown).then(|| format!("{} others elsewhere", tally.len() - shown));
+        let narrow = if self.is_always_narrow() { " No lead over the next is more than 5%." } else { "" };
+        format!("{} {}; {}.{narrow}", self.claim(tally[0][0]), scope(0, &tally[0]), list(rivals.chain(rest)))
+    }
+
+    fn is_always_narrow(&self) -> bool {
+        self.cases.iter().zip(self.winners()).all(|(case, winner)| {
+            let is_near =
+                |row: &usize| (self.value(*row) - self.value(winner)).abs() <= MARGIN * self.value(winner).abs();
+            case.iter().filter(|row| **row != winner).any(is_near)
+        })
     }
 }

@@ -80,12 +80,12 @@ impl Serving<'_> {
             words::statistic(slo.readings[reading].stat)
                 .filter(|_| self.study.experiment.slo.iter().any(|own| own.stat.is_none()))
         };
-        let first = on(0).map(|stat| format!(" on {stat}")).unwrap_or_default();
-        let mut text = format!("The SLO ({limits}) holds{first} {}.", self.reach(0));
+        let opening = on(0).map_or("The SLO".into(), |stat| format!("On {stat}, the SLO"));
+        let mut text = format!("{opening} ({limits}) holds {}{}.", self.reach(0), self.holes());
         for reading in 1..slo.readings.len() {
             text += &format!(" On {} it holds {}.", on(reading).unwrap_or_default(), self.reach(reading));
         }
-        words::sentences([text, self.holes()])
+        text
     }
 
     /// `up to load 16 for default, up to 8 for eagle3 and at no load for fp8`
@@ -104,17 +104,20 @@ impl Serving<'_> {
             let load = if rank == 0 { self.load.level_phrase(level) } else { self.load.level_value(level) };
             format!("up to {load}{}", whom(rows))
         };
-        let never: Vec<usize> =
-            judged().filter(|curve| curve.capacity(reading).is_none()).map(|curve| curve.rows[0]).collect();
-        let lower = (lower > 0).then(|| format!("up to less for {lower} more"));
-        let never = (!never.is_empty()).then(|| {
-            format!(
-                "at no measured {}{}",
-                self.load.noun(),
-                if tiers.is_empty() { String::new() } else { whom(&never) }
-            )
-        });
-        tiers.iter().enumerate().map(tier).chain(lower).chain(never).collect::<Vec<_>>().join(", ")
+        // A series that never meets the first reading has been named there.
+        let is_news =
+            |curve: &&Curve| curve.capacity(reading).is_none() && (reading == 0 || curve.capacity(0).is_some());
+        let never: Vec<usize> = judged().filter(is_news).map(|curve| curve.rows[0]).collect();
+        if tiers.is_empty() {
+            return format!("at no measured {}", self.load.noun());
+        }
+        let mut parts: Vec<String> = tiers.iter().enumerate().map(tier).collect();
+        parts.extend((lower > 0).then(|| format!("less far for {lower} more")));
+        parts.extend((!never.is_empty()).then(|| format!("never{}", whom(&never))));
+        if let [_, .., last] = parts.as_mut_slice() {
+            last.insert_str(0, "and ");
+        }
+        parts.join(", ")
     }
 
     /// A capacity is the largest load that passes, so a lighter load that does not must be told.
@@ -125,18 +128,12 @@ impl Serving<'_> {
             below.filter(|row| passing.is_some_and(|passing| !passing.contains(row))).collect()
         };
         let rows: Vec<usize> = self.scaling.curves.iter().flat_map(missed).collect();
+        let load = |rows: &[usize]| self.load.level_phrase(self.level(rows[0]));
         match groups(self.dataset, rows, &[self.scaling.dimension]).as_slice() {
             [] => String::new(),
-            [rows] if self.scaling.curves.len() == 1 => {
-                format!("It is also missed at {}.", self.load.level_phrase(self.level(rows[0])))
-            }
-            [rows] => format!(
-                "{} also miss{} it at {}.",
-                self.names(rows),
-                if rows.len() == 1 { "es" } else { "" },
-                self.load.level_phrase(self.level(rows[0]))
-            ),
-            _ => "Some lighter loads miss it too; the table lists those that pass.".into(),
+            [rows] if self.scaling.curves.len() == 1 => format!(", but not at {}", load(rows)),
+            [rows] => format!("; it is also missed at {} by {}", load(rows), self.names(rows)),
+            _ => "; it is also missed at some lighter loads".into(),
         }
     }
 

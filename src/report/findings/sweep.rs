@@ -1,135 +1,144 @@
 //! What happens along a sweep.
 
-use crate::analysis::{LEAST_GAIN, Scaling, Study, best_row, greatest_gain, lines, measured, reference_line};
+use crate::analysis::{Curve, LEAST_GAIN, Scaling, Study, best_row, greatest_gain, lines, measured, reference_line};
 use crate::model::unit::DisplayUnit;
-use crate::model::wording::{aside, list, upper_first};
-use crate::model::{Better, Dataset, Progression, number};
+use crate::model::wording::{aside, span, upper_first};
+use crate::model::{Dataset, Level, number, stats};
+use crate::report::words;
 
 /// A peak or dip this far beyond both ends is part of the story.
 const TURN: f64 = 0.1;
 
+/// What load buys leads where it buys something. Otherwise the sweep with most levels does.
 pub fn findings(study: &Study) -> Vec<String> {
-    let scaling = study.scaling.as_ref().and_then(|own| Some((own.dimension, scaling(study, own)?)));
+    let scaling = study.scaling.as_ref().filter(|own| own.throughput.is_some());
+    let gain = scaling.and_then(|own| greatest_gain(study.dataset, own.dimension, own.throughput?));
+    let mut sweeps: Vec<usize> = study.sweeps.iter().take(2).map(|sweep| sweep.dimension).collect();
+    sweeps.sort_by_key(|sweep| !(gain >= Some(LEAST_GAIN) && study.dataset.dimensions[*sweep].is_load()));
+
     let mut found = Vec::new();
-    for sweep in study.sweeps.iter().take(2) {
-        match &scaling {
-            Some((dimension, text)) if *dimension == sweep.dimension => found.push(text.clone()),
-            _ => found.extend(trend(study, sweep.dimension, if found.is_empty() { 2 } else { 1 })),
-        }
+    for sweep in sweeps.iter().copied() {
+        let most = if found.is_empty() { 2 } else { 1 };
+        let Some((scaling, gain)) = scaling.filter(|own| own.dimension == sweep).zip(gain) else {
+            found.extend(trend(study, sweep, &study.headline).into_iter().take(most));
+            continue;
+        };
+        let told = if gain < LEAST_GAIN { [scaling.throughput, None] } else { [scaling.throughput, scaling.latency] };
+        found.extend(if gain < LEAST_GAIN { no_gain(study, scaling, gain) } else { growth(study, scaling) });
+        let untold: Vec<usize> = study.headline.iter().copied().filter(|m| !told.contains(&Some(*m))).collect();
+        found.extend(trend(study, sweep, &untold).into_iter().take(usize::from(sweeps.len() == 1)));
     }
     found
 }
 
-/// Up to so many sentences, of two metrics each, on the line that stands for the others.
-fn trend(study: &Study, along: usize, most: usize) -> Vec<String> {
+/// Sentences of two metrics each, on the line that stands for the others.
+fn trend(study: &Study, along: usize, metrics: &[usize]) -> Vec<String> {
     let (dataset, sweep) = (study.dataset, &study.dataset.dimensions[along]);
-    let all = study.headline.iter().map(|metric| lines(dataset, measured(dataset, *metric), along));
+    let all = metrics.iter().map(|metric| lines(dataset, measured(dataset, *metric), along));
     let Some(line) = all.filter_map(|lines| reference_line(dataset, &lines).cloned()).find(|line| line.len() > 1)
     else {
         return Vec::new();
     };
-    let courses: Vec<String> =
-        study.headline.iter().filter_map(|metric| course(dataset, along, &line, *metric)).collect();
     let [first, last] = [line[0], line[line.len() - 1]].map(|row| &dataset.rows[row]);
-    let range = format!("From {} to {}", sweep.level_phrase(first.key[along]), sweep.level_value(last.key[along]));
-    let opening = range + &aside(&dataset.phrase(first, dataset.others(along)));
-    let openings = [opening, "Over the same range".into()];
-    courses
-        .chunks(2)
-        .zip(openings)
-        .take(most)
-        .map(|(pair, opening)| format!("{opening}, {}.", pair.join(", and ")))
-        .collect()
-}
-
-/// `TTFT rises 54.7×, from 1.70 to 93.0 s`
-fn course(dataset: &Dataset, along: usize, line: &[usize], metric: usize) -> Option<String> {
-    let (own, value) = (&dataset.metrics[metric], |row: &usize| dataset.rows[*row].value(metric));
-    let (first, last) = (value(line.first()?)?, value(line.last()?)?);
-    let unit = DisplayUnit::choose(own.unit.as_deref(), [first, last]);
-    let (from, to) = (unit.number(first), unit.quantity(last));
-    let (top, bottom) = (first.max(last), first.min(last));
-    let beyond = |row: &usize| Some((value(row)? - top).max(bottom - value(row)?));
-    let turn = line.iter().max_by(|a, b| beyond(a).unwrap_or(0.0).total_cmp(&beyond(b).unwrap_or(0.0)));
-    let turn = turn.filter(|row| beyond(row) > Some(TURN * top.abs().max(bottom.abs())) && beyond(row) > Some(0.0));
-    if let Some((row, extreme)) = turn.and_then(|row| Some((row, value(row)?))) {
-        let level = dataset.dimensions[along].level_value(dataset.rows[*row].key[along]);
-        let kind = if extreme > top { "peak" } else { "low" };
-        return Some(format!(
-            "{} goes from {from} to {to} by way of a {kind} of {} at {level}",
-            own.noun(),
-            unit.number(extreme)
-        ));
-    }
-    if from == unit.number(last) {
-        return Some(format!("{} starts and ends at {to}", own.noun()));
-    }
-    let verb = if last > first { "rises" } else { "falls" };
-    let size = match last / first {
-        _ if bottom <= 0.0 || own.unit.as_deref() == Some("%") => String::new(),
-        ratio if ratio.max(1.0 / ratio) >= 2.0 => format!(" ({})", number::ratio(ratio.max(1.0 / ratio))),
-        ratio => format!(" ({})", number::change(ratio)),
+    // The first and last lines of a log are no more telling than the others.
+    let is_log = matches!(sweep.levels[first.key[along]], Level::Text(_));
+    let clause = |m: &usize| if is_log { readings(dataset, &line, *m) } else { course(dataset, along, &line, *m) };
+    let clauses: Vec<String> = metrics.iter().filter_map(clause).collect();
+    let range = match is_log {
+        true => format!("Over {}", number::counted(line.len(), "reading")),
+        false => format!("From {}", words::from_to(sweep, first.key[along], last.key[along])),
     };
-    Some(format!("{} {verb} from {from} to {to}{size}", own.noun()))
+    let openings = [range + &aside(&dataset.phrase(first, dataset.others(along))), "Over the same range".into()];
+    clauses.chunks(2).zip(openings).map(|(pair, opening)| format!("{opening}, {}.", pair.join(", and "))).collect()
 }
 
-/// What more load buys: nothing, or a peak, a knee, and a price in latency.
-fn scaling(study: &Study, scaling: &Scaling) -> Option<String> {
-    let (dataset, sweep, metric) = (study.dataset, &study.dataset.dimensions[scaling.dimension], scaling.throughput?);
-    let (noun, value) = (dataset.metrics[metric].noun(), |row: usize| dataset.rows[row].value(metric));
+/// `power draw has a median of 290 W (range 64.7–325)`
+fn readings(dataset: &Dataset, line: &[usize], metric: usize) -> Option<String> {
+    let values: Vec<f64> = line.iter().filter_map(|row| dataset.rows[*row].value(metric)).collect();
+    let (own, median, (least, most)) = (&dataset.metrics[metric], stats::median(&values)?, stats::extent(values)?);
+    let unit = DisplayUnit::choose(own.unit.as_deref(), [median, most]);
+    let (noun, median, [low, high]) = (own.noun(), unit.quantity(median), [least, most].map(|end| unit.number(end)));
+    Some(match low == high {
+        true => format!("{noun} stays at {median}"),
+        false => format!("{noun} has a median of {median} (range {})", span(&low, &high)),
+    })
+}
+
+/// `TTFT rises from 1.70 to 93.0 s (54.8×)`
+fn course(dataset: &Dataset, along: usize, line: &[usize], metric: usize) -> Option<String> {
+    let own = &dataset.metrics[metric];
+    let [first, last] = [line.first()?, line.last()?].map(|row| dataset.rows[*row].sound_cell(metric));
+    let (first, last, noun) = (first?, last?, own.noun());
+    let unit = DisplayUnit::choose(own.unit.as_deref(), [first.value, last.value]);
+    let (from, to) = (unit.number(first.value), unit.quantity(last.value));
+    if let Some((row, extreme)) = turn(dataset, line, metric, [first.value, last.value]) {
+        let level = dataset.dimensions[along].level_value(dataset.rows[row].key[along]);
+        let kind = if extreme > first.value { "peak" } else { "low" };
+        return Some(format!("{noun} goes from {from} to {to}, with a {kind} of {} at {level}", unit.number(extreme)));
+    }
+    if from == unit.number(last.value) {
+        return Some(format!("{noun} stays at about {to}"));
+    }
+    if first.range().zip(last.range()).is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1) {
+        return Some(format!("{noun} goes from {from} to {to} (the runs overlap)"));
+    }
+    let verb = if last.value > first.value { "rises" } else { "falls" };
+    let has_ratio = first.value.min(last.value) > 0.0 && own.unit.as_deref() != Some("%");
+    let size = Some(last.value / first.value).filter(|ratio| has_ratio && ratio.is_normal()).map(words::change);
+    Some(format!("{noun} {verb} from {from} to {to}{}", aside(&size.unwrap_or_default())))
+}
+
+/// The row and value that lie furthest beyond both ends, if far enough to mention.
+fn turn(dataset: &Dataset, line: &[usize], metric: usize, [first, last]: [f64; 2]) -> Option<(usize, f64)> {
+    let beyond = |value: f64| (value - first.max(last)).max(first.min(last) - value);
+    let values = line.iter().filter_map(|row| Some((*row, dataset.rows[*row].value(metric)?)));
+    let furthest = values.max_by(|a, b| beyond(a.1).total_cmp(&beyond(b.1)));
+    furthest.filter(|(_, value)| beyond(*value) > TURN * first.abs().max(last.abs()))
+}
+
+/// The swept curve with the highest throughput.
+fn best_curve<'a>(study: &Study, scaling: &'a Scaling) -> Option<&'a Curve> {
     let swept = || scaling.curves.iter().filter(|curve| curve.rows.len() > 1);
-    let top = best_row(dataset, swept().filter_map(|curve| curve.peak), metric)?;
+    let top = best_row(study.dataset, swept().filter_map(|curve| curve.peak), scaling.throughput?)?;
+    swept().find(|curve| curve.peak == Some(top))
+}
+
+fn no_gain(study: &Study, scaling: &Scaling, gain: f64) -> Option<String> {
+    let (dataset, metric) = (study.dataset, scaling.throughput?);
+    let (own, best) = (&dataset.metrics[metric], dataset.rows[best_curve(study, scaling)?.peak?].value(metric)?);
+    let (sweep, best) =
+        (dataset.dimensions[scaling.dimension].noun(), DisplayUnit::choose(own.unit.as_deref(), [best]).quantity(best));
+    let amount = if gain > 1.0 { format!("at most {}", number::percent(gain - 1.0)) } else { "nothing".into() };
+    let extent = if scaling.curves.len() > 1 { " in any series" } else { "" };
+    Some(format!("Raising the {sweep} adds {amount} to {}{extent}; the best value is {best}.", own.noun()))
+}
+
+/// The peak, the knee, and the price in latency.
+fn growth(study: &Study, scaling: &Scaling) -> Option<String> {
+    let (dataset, sweep, metric) = (study.dataset, &study.dataset.dimensions[scaling.dimension], scaling.throughput?);
+    let (curve, value) = (best_curve(study, scaling)?, |row: usize| dataset.rows[row].value(metric));
+    let (first, knee, top) = (curve.first?, curve.knee?, curve.peak?);
+    let last = *curve.rows.iter().rfind(|row| value(**row).is_some())?;
+    let level = |row: usize| dataset.rows[row].key[scaling.dimension];
     let unit = DisplayUnit::choose(dataset.metrics[metric].unit.as_deref(), value(top));
-    let gain = greatest_gain(dataset, scaling.dimension, metric)?;
-    if gain < LEAST_GAIN {
-        let (which, highest) =
-            (if swept().count() > 1 { "no series gains" } else { "it does not gain" }, unit.quantity(value(top)?));
-        let (amount, extent) = match gain > 1.0 {
-            true => ("little", format!("{which} more than {} over its first level", number::percent(gain - 1.0))),
-            false => ("nothing", format!("{which} on its first level")),
-        };
-        return Some(format!(
-            "A higher {} adds {amount} to {noun}: {extent}, and the best value is {highest}.",
-            sweep.noun()
-        ));
+    let (noun, peak) = (upper_first(&dataset.metrics[metric].noun()), unit.quantity(value(top)?));
+    let series = aside(&dataset.phrase(&dataset.rows[top], dataset.others(scaling.dimension)));
+    if top == first {
+        return Some(format!("{noun} is highest, {peak}, at {}{series}.", sweep.level_phrase(level(top))));
     }
 
-    let curve = swept().find(|curve| curve.peak == Some(top))?;
-    let (first, knee, last) = (curve.first?, curve.knee?, *curve.rows.iter().rfind(|row| value(**row).is_some())?);
-    let level = |row: usize| dataset.rows[row].key[scaling.dimension];
-    let series = aside(&dataset.phrase(&dataset.rows[top], dataset.others(scaling.dimension)));
-    let mut text = format!(
-        "{} peaks at {} at {}{series}",
-        upper_first(&noun),
-        unit.quantity(value(top)?),
-        sweep.level_phrase(level(top))
-    );
-    if top != first {
-        text += &format!(
-            ", {} its value at {}",
-            number::ratio(value(top)? / value(first)?),
-            sweep.level_value(level(first))
-        );
-    }
-    let mut remarks = Vec::new();
-    match (knee == top, top == last) {
-        (true, true) => remarks.push("is still rising there".to_owned()),
-        (false, _) => remarks.push(format!("reaches 90% of that by {}", sweep.level_value(level(knee)))),
-        (true, false) => {}
+    let (gain, range) = (number::ratio(value(top)? / value(first)?), words::from_to(sweep, level(first), level(top)));
+    let goal = if top == last { peak } else { format!("a peak of {peak}") };
+    let mut text = format!("{noun} grows {gain} from {range}{series}, to {goal}");
+    let is_unlimited = sweep.levels[level(top)].as_number().is_some_and(f64::is_infinite);
+    if knee != top && knee != first {
+        text += &format!("; 90% of that is reached by {}", sweep.level_value(level(knee)));
+    } else if knee == last && curve.rows.len() > 2 && !is_unlimited {
+        text += ", and has not levelled off";
     }
     if value(last)? < value(top)? * (1.0 - TURN) {
-        remarks.push(format!("falls to {} by {}", unit.number(value(last)?), sweep.level_value(level(last))));
+        text += &format!(", and it falls to {} by {}", unit.number(value(last)?), sweep.level_value(level(last)));
     }
-    if !remarks.is_empty() {
-        text += &format!("; it {}", list(remarks));
-    }
-    let is_waited_for = |metric: &usize| {
-        dataset.metrics[*metric].better == Some(Better::Lower) && sweep.progression != Some(Progression::Time)
-    };
-    let price = scaling
-        .latency
-        .filter(is_waited_for)
-        .filter(|_| top != first)
-        .and_then(|latency| course(dataset, scaling.dimension, &[first, top], latency));
+    let price = scaling.latency.and_then(|latency| course(dataset, scaling.dimension, &[first, top], latency));
     Some(format!("{text}.{}", price.map(|price| format!(" On the way, {price}.")).unwrap_or_default()))
 }

@@ -10,16 +10,17 @@ pub fn section(study: &Study) -> Section {
     let mut draft = Draft::new(study, "scaling", "Scaling");
     let Some(scaling) = &study.scaling else { return draft.section };
     let frame = Frame::of(study).along(scaling.dimension);
+    let grows = |throughput: &usize| greatest_gain(study.dataset, scaling.dimension, *throughput) >= Some(LEAST_GAIN);
+    let growing = scaling.throughput.filter(grows);
     if scaling.has_capacity() {
         draft.section.title = "Load within the SLO".into();
         add_capacity(&mut draft, study);
         draft.figure("tails", results::tails(&frame));
-    } else {
+    } else if growing.is_some() {
         draft.table("scaling", tables::scaling(study, scaling));
     }
-    let is_traded =
-        |throughput: &usize| greatest_gain(study.dataset, scaling.dimension, *throughput) >= Some(LEAST_GAIN);
-    if let Some((throughput, latency)) = scaling.throughput.filter(is_traded).zip(scaling.latency) {
+    let is_curve = study.sweeps.iter().any(|sweep| sweep.dimension == scaling.dimension && sweep.is_curve());
+    if let Some((throughput, latency)) = growing.filter(|_| is_curve).zip(scaling.latency) {
         let frame = frame.with_metrics(&[throughput, latency]);
         let shown = results::readable_curves(frame.clone()).keeping(&frame.facets, MOST_PANELS);
         draft.figure("tradeoff", figures::tradeoff(&shown));

@@ -4,7 +4,7 @@ use super::builder::{Builder, number_column, numeric, quiet, text, text_column, 
 use crate::analysis::{Pattern, Study, divide, speedup};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::upper_first;
-use crate::model::{Better, ComparedCell, Comparison, Level, Metric, Table, TableCell, Test, Tone, Verdict, number};
+use crate::model::{ComparedCell, Comparison, Level, Metric, Table, TableCell, Test, Tone, Verdict, number};
 use crate::report::words;
 
 /// One compared case.
@@ -60,7 +60,7 @@ pub fn ratios(study: &Study, dimension: usize, metrics: &[usize]) -> Option<Tabl
             table.show(column, |case| case.side_cell(study, side, &unit));
             table.store(with_unit(&format!("{} {header}", metric.name), metric), |case| case.side(side).1);
         }
-        test_columns(table, words::gain_name(metric), &format!("{} ", metric.name));
+        test_columns(study, table, words::gain_name(metric), &format!("{} ", metric.name));
     });
     for other in others.iter().copied() {
         let own = &dataset.metrics[other];
@@ -71,7 +71,7 @@ pub fn ratios(study: &Study, dimension: usize, metrics: &[usize]) -> Option<Tabl
             .collect();
         let cell = |case: &Case| found.get(&case.cell.candidate_row).copied();
         table.grouped(&own.label, |table| {
-            table.show(number_column(words::gain_name(own)), |case| Some(gain_cell(cell(case)?, own.better)));
+            table.show(number_column(words::gain_name(own)), |case| Some(gain_cell(study, other, cell(case)?)));
         });
         store_test(&mut table, &format!("{} ", own.name), cell);
     }
@@ -101,7 +101,7 @@ pub fn by_metric(study: &Study, dimension: usize) -> Option<Table> {
         table.show(column, |case| case.side_cell(study, side, &unit(case)));
         table.store(["baseline", "candidate"][side], |case| case.side(side).1);
     }
-    test_columns(&mut table, shared_gain_name(items.iter().map(|case| case.metric)), "");
+    test_columns(study, &mut table, shared_gain_name(items.iter().map(|case| case.metric)), "");
     let title = format!(
         "each metric of {} against {}",
         treatment.level_phrase(first.candidate),
@@ -182,9 +182,11 @@ fn shared_gain_name<'a>(metrics: impl Iterator<Item = &'a Metric>) -> &'static s
     }
 }
 
-fn gain_cell(cell: &ComparedCell, better: Option<Better>) -> TableCell {
-    let gain = speedup(cell.ratio, better);
-    TableCell { tone: tone(cell.verdict), ..numeric(number::ratio(gain), gain) }
+fn gain_cell(study: &Study, metric: usize, cell: &ComparedCell) -> TableCell {
+    let gain = speedup(cell.ratio, study.dataset.metrics[metric].better);
+    let source = |row: usize| study.dataset.rows[row].cell(metric)?.sources.first().cloned();
+    let sources = [cell.baseline_row, cell.candidate_row].into_iter().filter_map(source).collect();
+    TableCell { tone: tone(cell.verdict), sources, ..numeric(number::ratio(gain), gain) }
 }
 
 fn tone(verdict: Verdict) -> Tone {
@@ -195,8 +197,8 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn test_columns(table: &mut Builder<Case>, gain_name: &str, prefix: &str) {
-    table.show(number_column(gain_name), |case| Some(gain_cell(case.cell, case.metric.better)));
+fn test_columns(study: &Study, table: &mut Builder<Case>, gain_name: &str, prefix: &str) {
+    table.show(number_column(gain_name), |case| Some(gain_cell(study, case.comparison.metric, case.cell)));
     table.show(number_column("95% interval"), |case| {
         let [a, b] = [case.cell.test?.low, case.cell.test?.high].map(|end| speedup(end, case.metric.better));
         Some(numeric(words::ratio_span(a.min(b), a.max(b)), a.min(b)))

@@ -55,18 +55,19 @@ pub fn scaling(study: &Study, scaling: &Scaling) -> Option<Table> {
             Some(dataset.rows[curve.peak?].value(throughput)? / dataset.rows[curve.first?].value(throughput)?)
         };
         table.show(number_column("Gain"), |curve| gain(curve).map(|gain| numeric(number::ratio(gain), gain)));
-        table.show(number_column("Knee"), |curve| Some(loads.cell(curve.knee?)));
+        table.show(number_column("Knee"), |curve| {
+            curve.knee.filter(|_| curve.rows.len() > 2).map(|row| loads.cell(row))
+        });
         table.store("gain", gain);
         table.store("knee", |curve| loads.level(curve.knee));
         let noun = dataset.metrics[throughput].noun();
         caption.push(format!(
-            "Gain is the peak {noun} over that at the least {}, and the knee is the first level with 90% of the peak.",
-            sweep.noun()
+            "Gain is the best {noun} over that at the first level; a knee is the first level with 90% of the best."
         ));
     }
     let title = match scaling.has_capacity() {
-        true => format!("how much {} fits the SLO", sweep.noun()),
-        false => format!("what a higher {} buys", sweep.noun()),
+        true => "how much load fits the SLO".to_owned(),
+        false => format!("scaling with {}", sweep.noun()),
     };
     table.finish(&title, caption)
 }

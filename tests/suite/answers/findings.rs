@@ -1,0 +1,92 @@
+//! The opening sentences claim what the data supports, and no more.
+
+use super::{assert_says, csv, grid, study, texts};
+
+fn arms(before: &[f64], after: &[f64]) -> serde_json::Value {
+    let runs = [("before", before), ("after", after)]
+        .into_iter()
+        .flat_map(|(arm, runs)| runs.iter().enumerate().map(move |run| (arm, run)));
+    study(&csv("arm,run,latency_ms", runs, |(arm, (run, value))| format!("{arm},{run},{value}")))
+}
+
+#[test]
+fn a_tested_lead_has_its_interval_and_the_winner_is_the_subject() {
+    let (slow, fast) = ([10.1, 10.9, 10.4], [8.2, 8.9, 8.1]);
+    assert_says(
+        &arms(&slow, &fast),
+        &["after is 1.25× faster than before on latency: 8.4 ms against 10.5 ms", "1.12–1.39×"],
+    );
+    assert_says(&arms(&fast, &slow), &["before is 1.25× faster than after"]);
+}
+
+#[test]
+fn noise_is_no_lead_and_only_a_narrow_interval_is_equivalence() {
+    assert_says(
+        &arms(&[10.1, 12.9, 10.4], &[9.2, 11.9, 9.1]),
+        &["No change in latency is detectable", "may be anywhere in"],
+    );
+    assert_says(&arms(&[100.2, 100.5, 99.8], &[100.4, 100.0, 100.9]), &["after is equivalent to before", "±5%"]);
+}
+
+#[test]
+fn single_values_are_said_to_be_untested() {
+    assert_says(&arms(&[10.5], &[10.3]), &["within 5%", "no interval is possible"]);
+}
+
+#[test]
+fn a_flip_is_placed_and_not_averaged() {
+    let speed = |engine, batch: u32| if engine == "baseline" { 100.5 } else { 402.0 / f64::from(batch + 1) };
+    let rows = grid(["baseline", "draft"], [1, 2, 4, 8]);
+    let page = study(&csv("engine,batch_size,tokens_per_s", rows, |(e, b)| format!("{e},{b},{}", speed(e, b))));
+    assert_says(
+        &page,
+        &["draft leads up to batch size 2, by up to 2.00×", "baseline from batch size 4, by up to 2.25×"],
+    );
+    assert!(!page["findings"].to_string().contains("geometric"));
+}
+
+#[test]
+fn rivals_are_ranked_only_on_cases_that_all_have() {
+    let page = study("engine,size,time_s\nred,1,3.5\nred,9,30.5\ngreen,1,2.5\ngreen,9,20.5\nblue,1,4.5\n");
+    assert_says(&page, &["green has the lowest time (2.5 s), followed by red (3.5 s); blue has the highest (4.5 s)"]);
+}
+
+#[test]
+fn an_unknown_direction_has_no_winner() {
+    let page = study("variant,wobble\nleft,1.53\nright,4.59\n");
+    assert_says(&page, &["right has 3.00× the wobble of left"]);
+    assert!(!["better", "faster", "leads", "best"].iter().any(|word| page["findings"].to_string().contains(word)));
+}
+
+#[test]
+fn a_sweep_tells_its_ends_and_a_turn_between_them() {
+    assert_says(
+        &study("size,time_ms\n1,2.5\n2,5.5\n4,10.5\n"),
+        &["From size 1 to 4, time rises from 2.5 to 10.5 ms (4.20×)"],
+    );
+    assert_says(&study("size,time_ms\n1,9.5\n2,2.5\n4,10.5\n"), &["a low of 2.5 at 2"]);
+}
+
+#[test]
+fn load_has_a_peak_a_knee_and_a_price() {
+    let page =
+        study("concurrency,output_tokens_per_s,ttft_ms\n1,50.5,80.5\n4,190.5,120.5\n16,202.0,400.5\n64,150.5,900.5\n");
+    assert_says(
+        &page,
+        &["peaks at 202 tok/s at concurrency 16", "90% of that by 4", "falls to 151 by 64", "TTFT rises"],
+    );
+}
+
+#[test]
+fn one_row_is_read_out() {
+    let page = study(r#"{"output_throughput_tok_s": 812.4, "median_ttft_ms": 41.5, "p99_ttft_ms": 124.5}"#);
+    assert_says(&page, &["median TTFT is 41.5 ms", "812 tok/s", "3.00× the median"]);
+    assert_eq!(texts(&page["figures"], "kind"), ["bar"]);
+}
+
+#[test]
+fn runs_that_all_failed_report_no_speed() {
+    let page =
+        study(r#"[{"engine":"a","latency_ms":0,"error":"refused"},{"engine":"b","latency_ms":0,"error":"refused"}]"#);
+    assert_says(&page, &["Both runs failed", "refused"]);
+}
