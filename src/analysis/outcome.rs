@@ -29,6 +29,8 @@ pub enum Pattern {
     Close,
     /// Each side is clearly ahead somewhere.
     Flips,
+    /// Neither side is ahead often enough, or by enough, to be named.
+    Unclear,
     /// One side is ahead.
     Lead,
 }
@@ -44,6 +46,10 @@ impl Outcome {
         let is_small = |gain: f64| gain.max(1.0 / gain) <= 1.0 + MARGIN;
         let is_steady = cells.len() > 1 && wins.max(losses) == cells.len() && !is_small(comparison.geomean);
         let is_divided = [true, false].iter().all(|ahead| count(&|c| is_clear(c) && (gain(c) > 1.0) == *ahead) > 0);
+        let agrees = |cell: &ComparedCell| (cell.ratio > 1.0) == (comparison.geomean > 1.0) && cell.ratio != 1.0;
+        let is_led = count(&|cell| agrees(cell) && cell.verdict.is_significant()) > 0
+            || (count(&agrees) * 2 > cells.len() && !is_small(comparison.geomean))
+            || count(&agrees) == cells.len();
         let pattern = if count(&|cell| cell.verdict == Verdict::Equivalent) == cells.len() {
             Pattern::Equivalent
         } else if tested == cells.len() && significant == 0 && !is_steady {
@@ -52,8 +58,10 @@ impl Outcome {
             Pattern::Close
         } else if is_divided {
             Pattern::Flips
-        } else {
+        } else if is_steady || is_led {
             Pattern::Lead
+        } else {
+            Pattern::Unclear
         };
         Self { pattern, geomean: speedup(comparison.geomean, better), least, most, wins, losses, tested, significant }
     }

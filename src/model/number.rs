@@ -36,6 +36,7 @@ pub fn exact(value: f64) -> String {
 /// `2.54×`. Near 1 it keeps a digit more, so that `1.005×` does not read as `1.01×`.
 pub fn ratio(value: f64) -> String {
     let text = match (value - 1.0).abs() {
+        f64::INFINITY => "over 1e308".to_owned(),
         distance if distance < 0.00995 => format!("{value:.3}"),
         _ if (0.1..9.995).contains(&value) => format!("{value:.2}"),
         _ => rounded(value),

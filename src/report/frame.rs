@@ -209,7 +209,7 @@ impl<'a> Frame<'a> {
         self.rows = kept.into_iter().flatten().collect();
         self.rows.sort_unstable();
         let noun = super::words::combinations(self.dataset, by);
-        self.omissions.push(format!("Shown: {which} of {} {noun}; the full table has all.", number::count(count)));
+        self.omissions.push(format!("Shown: {which} of {} {noun}; the tables have all.", number::count(count)));
     }
 
     /// Sorts groups of rows by their best value of the first metric, if it has a direction.

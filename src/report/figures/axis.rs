@@ -37,7 +37,10 @@ impl ValueAxis {
 
         let own = &frame.dataset.metrics[metric];
         let unit = DisplayUnit::choose(own.unit.as_deref(), values(spanned));
-        let scale = scale_of(values(spanned));
+        // A log axis would flatten the bend where a server saturates.
+        let saturates =
+            own.meaning.is_total_throughput() && frame.x.iter().any(|d| frame.dataset.dimensions[*d].is_load());
+        let scale = if saturates { Scale::Linear } else { scale_of(values(spanned)) };
         let cells = spanned.iter().filter_map(|row| frame.dataset.rows[*row].sound_cell(metric));
         let ends = cells.flat_map(|cell| error_bar(cell).map_or([cell.value; 2], |(_, bar)| bar.into()));
         let drawable = ends.filter(|end| scale != Scale::Log || *end > 0.0).map(|end| unit.scale(end));

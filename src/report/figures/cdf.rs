@@ -108,12 +108,8 @@ fn arranged<'a>(frame: &Frame<'a>, distributions: &[usize]) -> Frame<'a> {
     let count = all.len();
     all.retain(|rows| rows.iter().any(|row| capacities.contains(row)));
     if count > most && all.len() >= most {
-        frame.omit(
-            all.split_off(all.len() - most),
-            &format!("the {most} at which a series reaches its capacity,"),
-            count,
-            &facets,
-        );
+        frame.omit(all.split_off(all.len() - most), &most.to_string(), count, &facets);
+        frame.omissions.push("At each of these, some series reaches its capacity.".into());
     }
     frame.keeping(&facets, most)
 }

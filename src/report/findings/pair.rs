@@ -119,6 +119,7 @@ impl<'a> Pair<'a> {
             Pattern::Equivalent => self.equivalent(),
             Pattern::Undetected => self.undetected(),
             Pattern::Close => self.close(),
+            Pattern::Unclear => self.unclear(),
             Pattern::Flips => self.flips(),
             Pattern::Lead => self.lead(),
         }
@@ -148,6 +149,15 @@ impl<'a> Pair<'a> {
     fn close(&self) -> String {
         let [candidate, baseline] = self.names();
         format!("{candidate} is within 5% of {baseline} on {}: {}.", self.metric.noun(), self.extent())
+    }
+
+    fn unclear(&self) -> String {
+        let ([candidate, baseline], gain) = (self.names(), words::gain_name(self.metric));
+        format!(
+            "{candidate} and {baseline} show no clear gap in {}: the {gain} spans {}.",
+            self.metric.noun(),
+            self.extent()
+        )
     }
 
     fn undetected(&self) -> String {

@@ -132,7 +132,14 @@ impl Serving<'_> {
         match groups(self.dataset, rows, &[self.scaling.dimension]).as_slice() {
             [] => String::new(),
             [rows] if self.scaling.curves.len() == 1 => format!(", but not at {}", load(rows)),
-            [rows] => format!("; it is also missed at {} by {}", load(rows), self.names(rows)),
+            [rows] => {
+                format!(
+                    "; {} also {} it at {}",
+                    self.names(rows),
+                    if rows.len() == 1 { "misses" } else { "miss" },
+                    load(rows)
+                )
+            }
             _ => "; it is also missed at some lighter loads".into(),
         }
     }

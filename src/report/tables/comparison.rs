@@ -158,6 +158,7 @@ fn outcome_cell(study: &Study, comparison: &Comparison) -> TableCell {
         Pattern::Equivalent => quiet("equivalent"),
         Pattern::Undetected => quiet("inconclusive"),
         Pattern::Close => quiet("within 5%"),
+        Pattern::Unclear => quiet("no clear lead"),
         Pattern::Flips => match divide(study.dataset, comparison) {
             Some(divide) => text(&format!("{ahead} only {}", words::sides(study.dataset, &divide)[0])),
             None => text("depends on the case"),

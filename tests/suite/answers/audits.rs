@@ -165,7 +165,7 @@ fn no_scaling() {
 #[test]
 fn swap() {
     let with = |mib| two_engines("swap_out_mib", ["0.5", mib]);
-    assert_note(&fires_only_on("swap", &with("64.0"), &with("63.5")), "warning", 1, "64 MiB (b)");
+    assert_note(&fires_only_on("swap", &with("64.0"), &with("63.5")), "warning", 1, "64 MiB (engine b)");
 }
 
 #[test]

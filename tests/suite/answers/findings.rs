@@ -34,6 +34,12 @@ fn single_values_are_said_to_be_untested() {
 }
 
 #[test]
+fn small_gaps_on_both_sides_are_no_lead() {
+    let page = study("arm,size,time_s\nold,1,10.1\nold,2,20.1\nold,4,40.1\nnew,1,9.4\nnew,2,20.3\nnew,4,40.5\n");
+    assert_says(&page, &["new and old show no clear gap in time"]);
+}
+
+#[test]
 fn a_flip_is_placed_and_not_averaged() {
     let speed = |engine, batch: u32| if engine == "baseline" { 100.5 } else { 402.0 / f64::from(batch + 1) };
     let rows = grid(["baseline", "draft"], [1, 2, 4, 8]);
@@ -73,14 +79,14 @@ fn load_has_a_peak_a_knee_and_a_price() {
         study("concurrency,output_tokens_per_s,ttft_ms\n1,50.5,80.5\n4,190.5,120.5\n16,202.0,400.5\n64,150.5,900.5\n");
     assert_says(
         &page,
-        &["peaks at 202 tok/s at concurrency 16", "90% of that by 4", "falls to 151 by 64", "TTFT rises"],
+        &["from concurrency 1 to 16, to a peak of 202 tok/s", "reached by 4", "falls to 150 by 64", "TTFT rises"],
     );
 }
 
 #[test]
 fn one_row_is_read_out() {
     let page = study(r#"{"output_throughput_tok_s": 812.4, "median_ttft_ms": 41.5, "p99_ttft_ms": 124.5}"#);
-    assert_says(&page, &["median TTFT is 41.5 ms", "812 tok/s", "3.00× the median"]);
+    assert_says(&page, &["Median TTFT is 41.5 ms", "812 tok/s", "3.00× the median"]);
     assert_eq!(texts(&page["figures"], "kind"), ["bar"]);
 }
 
