@@ -101,9 +101,7 @@ impl Join {
     }
 
     fn apply(self, into: &mut Draft, mut from: Draft) {
-        if from.branch.len() < into.branch.len() {
-            into.branch = std::mem::take(&mut from.branch);
-        }
+        into.branch.truncate(into.branch.iter().zip(&from.branch).take_while(|(a, b)| a == b).count());
         let a = &mut into.dataset;
         for (index, other) in self
             .dimensions

@@ -25,7 +25,7 @@ pub use gather::gather;
 pub use unmatched::unmatched;
 
 use crate::model::{Decision, Experiment, Rule};
-use crate::source::Document;
+use crate::source::{Document, Key};
 use explain::Explanation;
 use frame::Frames;
 use hints::Dialect;
@@ -51,6 +51,8 @@ struct Member {
     document: Arc<Document>,
     /// Shared by all documents that the same recipes apply to.
     dialect: Arc<Dialect>,
+    /// Files beside it that only describe its run, such as `config.json`, each under a key.
+    setups: Vec<(Key, Arc<Document>)>,
     captured: Vec<String>,
     /// What else of its path may hold settings, without the ending.
     rest: String,
@@ -103,7 +105,10 @@ fn frames(group: &Group) -> Frames<'_> {
 
 /// An experiment with its name and sources, and nothing read yet.
 fn blank(group: &Group) -> Experiment {
-    let documents = group.members.iter().map(|member| &member.document);
+    let documents = group
+        .members
+        .iter()
+        .flat_map(|own| [&own.document].into_iter().chain(own.setups.iter().map(|(_, setup)| setup)));
     let sources = documents.flat_map(|own| [&own.source].into_iter().chain(&own.companions));
     let distinct: indexmap::IndexMap<&str, _> = sources.map(|source| (source.path.as_str(), source)).collect();
     Experiment {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::naming::{Tag, words};
+use super::naming::{Name, Tag, words};
 use crate::source::{Document, Node};
 
 const DEEPEST: usize = 6;
@@ -48,6 +48,21 @@ impl<'a> Outline<'a> {
                 && words::tags(key).has(Tag::Failure | Tag::Status | Tag::Success)
         };
         self.leaves.iter().any(tells)
+    }
+
+    /// Whether a key names a time, a rate, a quality or a statistic, and is no limit on one.
+    pub fn has_results(&self) -> bool {
+        let is_result = |name: Name| {
+            let is_timed =
+                name.unit.as_deref().is_some_and(crate::model::unit::is_time) && !name.tags.has(Tag::RunLength);
+            let is_named = name.tags.has(
+                Tag::FirstToken | Tag::PerToken | Tag::Latency | Tag::Time | Tag::Throughput | Tag::Gain | Tag::Loss,
+            );
+            (is_timed || is_named || (name.is_bare && name.part.is_some())) && !name.tags.has(Tag::Limit | Tag::Clock)
+        };
+        self.leaves
+            .iter()
+            .any(|(key, node)| !matches!(node, Node::Text(_) | Node::Bool(_) | Node::Null) && is_result(Name::of(key)))
     }
 
     pub fn has_numbers(&self) -> bool {

@@ -76,8 +76,9 @@ pub fn flatten(group: &Group) -> Frames<'_> {
     let site = Site { trail, hints, ..Site::default() };
 
     let mut beside: IndexMap<&str, Vec<Item>> = IndexMap::new();
-    for (row, document) in (0..count).zip(&documents) {
-        for (key, node) in &document.context {
+    for (row, member) in (0..count).zip(&group.members) {
+        let setups = member.setups.iter().map(|(key, setup)| (&**key, &setup.root));
+        for (key, node) in member.document.context.iter().map(|(key, node)| (key.as_str(), node)).chain(setups) {
             let items = beside.entry(key).or_default();
             items.extend(items.last().is_none_or(|(last, _)| *last != row).then_some((row, node)));
         }

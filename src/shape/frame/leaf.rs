@@ -117,7 +117,9 @@ fn common_unit(field: &Field, cells: &[Cell]) -> Option<Option<String>> {
         _ => None,
     });
     let Some((_, first)) = stated.clone().next() else { return Some(None) };
-    let is_mixed = stated.clone().any(|(_, own)| own != first);
+    let is_mixed = cells.iter().any(
+        |cell| matches!(cell, Cell::Number { unit, value, .. } if unit.as_deref() != Some(first) && *value != 0.0),
+    );
     let is_label =
         is_mixed && sense::lean(&field.name) != Lean::Measure && stated.clone().all(|(value, _)| value.fract() == 0.0);
     // Cells without a unit are in the key's.

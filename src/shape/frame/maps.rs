@@ -18,19 +18,26 @@ const WIDEST: usize = 256;
 
 /// The sets of entries that are levels of one dimension.
 pub fn find(flattener: &Flattener, site: &Site, entries: &Entries) -> Vec<Vec<usize>> {
-    let all = || vec![(0..entries.keys.len()).collect()];
-    match key_hint(flattener, site).role {
-        Some(Role::Metric) => return Vec::new(),
-        Some(role) if role.dimension_kind().is_some() || matches!(role, Role::Repeat | Role::Request) => return all(),
-        _ if site.hint().role == Some(Role::Metric) => return Vec::new(),
-        _ => {}
-    }
     let samples = entries.samples();
+    match key_hint(flattener, site).role {
+        Some(Role::Metric) => Vec::new(),
+        Some(role) if role.dimension_kind().is_some() || matches!(role, Role::Repeat | Role::Request) => {
+            let nested: Vec<usize> =
+                (0..samples.len()).filter(|entry| samples[*entry].iter().any(|node| is_container(node))).collect();
+            let stated = || vec![if nested.is_empty() { (0..samples.len()).collect() } else { nested }];
+            Some(infer(flattener, site, entries, &samples)).filter(|maps| !maps.is_empty()).unwrap_or_else(stated)
+        }
+        _ if site.hint().role == Some(Role::Metric) => Vec::new(),
+        _ => infer(flattener, site, entries, &samples),
+    }
+}
+
+fn infer(flattener: &Flattener, site: &Site, entries: &Entries, samples: &[Vec<&Node>]) -> Vec<Vec<usize>> {
     let key = |entry: usize| entries.keys.get_index(entry).map_or("", |(key, _)| &***key);
     let is_nested = |entry: &usize| samples[*entry].iter().any(|node| is_container(node) || is_table(node));
     let nested: Vec<usize> = (0..samples.len()).filter(is_nested).collect();
-    if samples.len() - nested.len() > WIDEST && are_data(entries, &samples) {
-        return all();
+    if samples.len() - nested.len() > WIDEST && are_data(entries, samples) {
+        return vec![(0..samples.len()).collect()];
     }
     let is_described = |entry: usize| {
         let hint = || flattener.enter(site, &key(entry).into()).hint();
@@ -50,7 +57,7 @@ pub fn find(flattener: &Flattener, site: &Site, entries: &Entries) -> Vec<Vec<us
         let keys: Vec<&str> = set.iter().map(|member| key(candidates[*member])).collect();
         let fullest = set.iter().map(|member| &outlines[*member]).max_by_key(|outline| outline.leaves.len());
         let Some(inner) = fullest else { continue };
-        if inner.leaves.len() <= 3 && (inner.leaves.is_empty() || inner.has_failure()) && !has_results(inner) {
+        if inner.leaves.len() <= 3 && (inner.leaves.is_empty() || inner.has_failure()) && !inner.has_results() {
             loners.extend(set.iter().map(|member| candidates[*member]));
         } else if (set.len() > 1 || is_sole) && are_levels(site, &keys, inner) {
             maps.push(set.iter().map(|member| candidates[*member]).collect());
@@ -105,22 +112,12 @@ fn are_data(entries: &Entries, samples: &[Vec<&Node>]) -> bool {
     is_sparse || (entries.objects().count() < samples.len() && measures < 4 && (texts == 0 || texts > 10))
 }
 
-fn has_results(inner: &Outline) -> bool {
-    let is_result = |key: &str| {
-        let name = Name::of(key);
-        name.tags.has(Tags::DURATION | Tag::Throughput | Tag::Gain | Tag::Loss)
-            || (name.is_bare && name.part.is_some())
-            || name.unit.as_deref().is_some_and(crate::model::unit::is_time)
-    };
-    inner.leaves.iter().any(|(key, node)| !matches!(node, Node::Text(_)) && is_result(key))
-}
-
 /// Whether the keys of alike containers are levels, and not the names of quantities or of separate sweeps.
 fn are_levels(site: &Site, keys: &[&str], inner: &Outline) -> bool {
     let scope = site.keys.last().map_or(site.scope, |container| site.scope.enter(container));
     let is_setup = scope != Scope::Plain
         || keys.iter().all(|key| scope.enter(key) != Scope::Plain && !words::tags(key).has(Tag::Variant));
-    if !inner.has_numbers() || (is_setup && !has_results(inner)) {
+    if !inner.has_numbers() || (is_setup && !inner.has_results()) {
         return false;
     }
     let names: Vec<Name> = outline::spread(keys).map(|key| Name::of(key)).collect();
@@ -134,7 +131,8 @@ fn are_levels(site: &Site, keys: &[&str], inner: &Outline) -> bool {
     }
     let is_named = |(key, node): &(&str, &Node)| {
         let name = Name::parse(&[key], matches!(node, Node::Numbers(_)));
-        !name.words.is_empty()
+        !matches!(node, Node::Text(_) | Node::Bool(_))
+            && !name.words.is_empty()
             && sense::lean(&name) == Lean::Measure
             && !name.is_wholly(Tag::Time | Tag::Part | Tag::Ratio)
     };
@@ -157,7 +155,11 @@ fn are_levels(site: &Site, keys: &[&str], inner: &Outline) -> bool {
         .iter()
         .all(|factor| factor.name.is_some() && factor.levels.iter().all(|level| level.as_number().is_some()));
     let are_ranks = names.iter().all(|name| name.part.is_some());
+    let have_units = names.iter().all(|name| {
+        name.unit.is_some() && is_quantity(&name) && !name.own_words.concat().contains(|c: char| c.is_ascii_digit())
+    });
     !are_ranks
+        && !have_units
         && (inner.leaves.iter().any(is_named) || quantities * 3 < names.len() || (keys.len() > 1 && is_by_number))
 }
 

@@ -36,6 +36,8 @@ pub struct Frame<'a> {
     pub over: Option<Over>,
     /// It holds only some of the records of its list, so what is constant here may not be so in the file.
     pub is_partial: bool,
+    /// Its rows are the cells of a pivoted table, in which a gap is no failure.
+    pub is_melted: bool,
 }
 
 impl Frame<'_> {

@@ -8,7 +8,7 @@ use crate::shape::Group;
 use crate::shape::naming::{Tag, label, stamp, words};
 
 /// The names of the site's own files and folders.
-const RESERVED: [&str; 9] =
+pub const RESERVED: [&str; 9] =
     ["paper", "index", "404", "index.html", "index.md", "404.html", "report.html", "site.json", "static"];
 const LONGEST: usize = 96;
 
@@ -55,9 +55,8 @@ fn names(found: &Found, root_name: &str) -> Vec<String> {
         return vec![within(&only.rest)];
     }
     let shared = Some(shared_words(&found.group)).filter(|shared| !shared.is_empty());
-    let is_telling = shared
-        .as_ref()
-        .is_some_and(|shared| shared.len() > 3 && !words::is_wholly(shared, Tag::Generic | Tag::Summary | Tag::Repeat));
+    let is_telling =
+        shared.as_ref().is_some_and(|shared| shared.len() > 3 && !words::is_wholly(shared, Tag::Generic | Tag::Repeat));
     let (by_folder, by_files) = (Some(folder.to_owned()), shared.as_deref().map(within));
     let by_joint = found.group.is_joint.then(|| format!("{folder} compared"));
     let order = if found.folder.is_empty() && is_telling {

@@ -3,6 +3,7 @@
 mod folders;
 mod ids;
 mod select;
+mod setups;
 
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ pub fn gather(
     recipes: &[Recipe],
     root_name: &str,
 ) -> Result<Vec<Group>, Diagnostic> {
-    let members = members(documents, recipes);
+    let members = setups::attach(members(documents, recipes));
     let mut is_selected = vec![false; members.len()];
     let mut groups = Vec::new();
     for selection in selections {
@@ -50,7 +51,7 @@ fn members(documents: Vec<Document>, recipes: &[Recipe]) -> Vec<Member> {
             alike[alike.len() - 1].clone()
         });
         let rest = without_ending(document.gather_path.as_ref().unwrap_or(&document.source.path)).to_owned();
-        Member { document: Arc::new(document), dialect, captured: Vec::new(), rest }
+        Member { document: Arc::new(document), dialect, setups: Vec::new(), captured: Vec::new(), rest }
     };
     let mut members: Vec<Member> = documents.into_iter().zip(dialects).map(member).collect();
     members.sort_by(|a, b| {

@@ -13,6 +13,10 @@ pub fn group(selection: &Selection, members: &[Member], is_selected: &mut [bool]
         Diagnostic::new(format!("`files = \"{}\"` of the experiment `{}` {cause}", selection.pattern, selection.id))
             .remedy("write a path with `*`, `**` and captures, as in \"{engine}/c{concurrency}.json\"")
     };
+    if super::ids::RESERVED.contains(&selection.id.to_lowercase().as_str()) {
+        let cause = format!("the site itself uses the name `{}`", selection.id);
+        return Err(Diagnostic::new(cause).remedy("give the experiment another id"));
+    }
     let (expression, captures) = translate(selection.pattern.trim_start_matches("./")).map_err(invalid)?;
     let regex = Regex::new(&expression).map_err(|_| invalid("is not a valid pattern"))?;
     let mut chosen = Vec::new();

@@ -26,13 +26,20 @@ pub fn of_words(words: &[String]) -> String {
     let text = spelled.join(" ");
     let is_styled =
         spelled.first().is_some_and(|first| first.contains(|c: char| c.is_uppercase()) || first == "llama.cpp");
-    if is_styled { text } else { upper_first(&text) }
+    // A short abbreviation that is not understood stays as the author wrote it.
+    if is_styled || text.len() <= 2 { text } else { upper_first(&text) }
 }
 
 /// A quantity's label. Its key may leave the noun to the unit: `peak_rss_mb`, `elapsed_s`.
 pub fn of_quantity(words: &[String], unit: Option<&str>) -> String {
     let noun = match words.last().map_or("", String::as_str) {
         "elapsed" | "wall" => " time",
+        "total" | "other" | "overall" if words.len() == 1 => match unit.map(super::units::noun) {
+            Some("time") => " time",
+            Some("energy") => " energy",
+            Some("size") => " size",
+            _ => "",
+        },
         "resident" | "physical" | "available" | "free" | "used" | "allocated" | "reserved" | "peak" | "kv"
             if unit.is_some_and(super::sense::is_bytes)
                 && !words::tags(&words[..words.len() - 1].join("_")).has(super::Tag::Cost) =>
@@ -64,7 +71,9 @@ pub fn title(name: &str) -> String {
     let name =
         Some(stamp::without(name)).filter(|rest| rest.contains(char::is_alphabetic)).unwrap_or_else(|| name.to_owned());
     let of_segment = |segment: &str| {
-        let words = segment.split(['_', '-', ' ']).filter(|word| !word.is_empty());
+        let words = segment
+            .split(['_', '-', ' '])
+            .filter(|word| !word.is_empty() && !(word.len() > 12 && stamp::is_hash(word)));
         let keeps =
             |word: &str, spelling: &str| spelling.len() == word.len() || spelling.contains('.') && word.len() > 6;
         let spelled =
@@ -93,6 +102,7 @@ pub fn unused(name: &str, joint: &str, is_taken: impl Fn(&str) -> bool) -> Strin
 pub fn of_levels(levels: &[Level]) -> Vec<String> {
     let full = |level: &Level| match level {
         Level::Text(text) if text.trim().is_empty() => "none".to_owned(),
+        Level::Bool(flag) => (if *flag { "on" } else { "off" }).to_owned(),
         _ => level.to_string(),
     };
     let mut labels: Vec<String> = levels.iter().map(full).collect();

@@ -54,7 +54,11 @@ impl Name {
             if !matches!(whole[..], [only] if only.has(Tags::SETTING | Tag::Usage)) {
                 parts.extend(statistic::take(&mut own));
             }
-            if is_last {
+            if !is_last {
+                own.retain(|word| {
+                    !matches!(word.as_str(), "metrics" | "stats" | "statistics" | "results" | "info" | "summary")
+                });
+            } else {
                 strip_fillers(&mut own, is_array, !parts.is_empty());
                 name.is_bare = own.is_empty();
             }

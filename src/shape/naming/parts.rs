@@ -31,6 +31,9 @@ impl Factor {
             () if self.is_repeat => "run",
             () if given().all(|level| level.as_number().is_some()) => "x",
             () if given().all(is_phase) => "phase",
+            () if given().all(|level| level.to_string().strip_suffix(['b', 'B']).and_then(words::number).is_some()) => {
+                "model_size"
+            }
             () => "variant",
         }
     }
@@ -57,12 +60,11 @@ pub fn factors(texts: &[&str]) -> Vec<Factor> {
     let mut cut: Vec<Tokens> = texts.iter().map(|text| Tokens::of(stamp::without(&stamp::without(text)))).collect();
     let settings = take_settings(&mut cut);
     let mut factors = Vec::new();
-    let depth = |tokens: &Tokens| tokens.text.matches('/').count();
-    let segments = cut.first().map(depth).filter(|first| cut.iter().all(|tokens| depth(tokens) == *first));
-    for segment in 0..=segments.unwrap_or(0) {
-        let within = |tokens: &Tokens, span: &Range<usize>| {
-            segments.is_none() || tokens.text[..span.start].matches('/').count() == segment
-        };
+    let dividers = dividers(&cut);
+    let segment_at =
+        |tokens: &Tokens, at: usize| dividers.iter().map(|divider| tokens.count(divider, at)).sum::<usize>();
+    for segment in 0..=cut.iter().map(|tokens| segment_at(tokens, tokens.text.len())).max().unwrap_or(0) {
+        let within = |tokens: &Tokens, span: &Range<usize>| segment_at(tokens, span.start) == segment;
         let spans: Vec<Vec<Range<usize>>> = cut
             .iter()
             .map(|tokens| tokens.spans.iter().filter(|span| within(tokens, span)).cloned().collect())
@@ -76,7 +78,24 @@ pub fn factors(texts: &[&str]) -> Vec<Factor> {
     factors
 }
 
+/// The separators that divide names into fields: `/` where all are equally deep, `__` and `.` where most have them.
+fn dividers(cut: &[Tokens]) -> Vec<&'static str> {
+    let counts = |divider: &'static str| cut.iter().map(move |tokens| tokens.count(divider, tokens.text.len()));
+    if counts("/").min() != counts("/").max() {
+        return Vec::new();
+    }
+    let is_usual = |divider: &&'static str| counts(divider).filter(|count| *count > 0).count() * 4 >= cut.len() * 3;
+    ["/"].into_iter().chain(["__", "."].into_iter().find(is_usual)).collect()
+}
+
 impl Tokens {
+    /// How often a divider stands before a place. A decimal point is none.
+    fn count(&self, divider: &str, before: usize) -> usize {
+        let is_digit = |at: usize| self.text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let is_decimal = |at: usize| divider == "." && is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
+        self.text[..before].match_indices(divider).filter(|(at, _)| !is_decimal(*at)).count()
+    }
+
     fn of(text: String) -> Self {
         let bytes = text.as_bytes();
         let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);

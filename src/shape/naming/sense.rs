@@ -87,7 +87,7 @@ pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meanin
     let before_per = name.words.split(|word| word == "per").next().unwrap_or_default();
     let head = super::words::terms(before_per).into_iter().rfind(|tags| tags.has(Tags::MEASURE)).unwrap_or_default();
     match unit {
-        _ if tags.has(Tag::Speedup) && !unit.is_some_and(is_rate) && head.has(Tag::Speedup) => {
+        _ if tags.has(Tag::Speedup) && !unit.is_some_and(is_rate) && (head.has(Tag::Speedup) || unit == Some("×")) => {
             (Meaning::Other, Some(Better::Higher))
         }
         _ if head.has(Tag::Slowdown) => (Meaning::Other, Some(Better::Lower)),

@@ -46,7 +46,10 @@ fn take_rate(words: &mut Vec<String>) -> Option<String> {
 }
 
 fn name_rate(words: &mut Vec<String>, at: usize, noun: Option<String>) {
-    if !Tags::union(words::terms(words)).has(Tag::Throughput | Tag::Goodput | Tag::Rate | Tag::Limit | Tag::Figure) {
+    let tags = Tags::union(words::terms(words));
+    if noun.as_deref() == Some("request") && *words == ["throughput"] {
+        words.insert(0, "request".to_owned());
+    } else if !tags.has(Tag::Throughput | Tag::Goodput | Tag::Rate | Tag::Limit | Tag::Figure) {
         words.splice(at..at, noun.into_iter().chain(["throughput".to_owned()]));
     }
 }

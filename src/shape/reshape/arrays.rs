@@ -44,7 +44,14 @@ pub fn unzip(frames: &mut Frames, frame: usize) {
         }
     }
     let curves = by_length.into_values().filter(|set| set.iter().any(|index| is_curve(own, &own.columns[*index])));
-    let mut sets: Vec<(Option<Address>, Vec<usize>)> = curves.map(|set| (None, set)).collect();
+    let mut sets: Vec<(Option<Address>, Vec<usize>)> = Vec::new();
+    for set in curves {
+        let longest = |set: &[usize]| lengths(&own.columns[set[0]]).into_iter().max().unwrap_or(0);
+        match sets.iter_mut().take(8).find(|(_, other)| longest(other).abs_diff(longest(&set)) <= 1) {
+            Some((_, other)) => other.extend(set),
+            None => sets.push((None, set)),
+        }
+    }
     sets.extend(along.into_iter().map(|(axis, set)| (Some(axis), set)));
     let mut moved = FxHashSet::default();
     for (axis, mut set) in sets {
@@ -284,6 +291,7 @@ fn explode(frames: &mut Frames, frame: usize, axis: Option<Address>, set: &[usiz
             let says_epoch = own.columns.iter().any(|column| column.field.dotted().contains("epoch"));
             let hint = FieldHint { progression: Some(Progression::Time), ..FieldHint::default() };
             let pointer = format!("{}/*", own.columns[set[0]].field.pointer);
+            let hint = frames.hint_at(&pointer).or(&hint);
             let field = Field::made(if says_epoch { "epoch" } else { "step" }, Kind::Key, pointer, hint);
             Column::made(field, positions.iter().map(|(_, index)| Level::Number(*index as f64)))
         }

@@ -89,6 +89,7 @@ impl Melt {
             branch: own.branch.clone(),
             over: own.over,
             is_partial: false,
+            is_melted: true,
         };
         frames.all.push(melted);
         self.spreads.into_iter().map(|spread| spread.column)

@@ -95,9 +95,8 @@ fn coalesce(frames: &mut Frames, frame: usize) {
                     && field.unit() == other.field.unit()
                     && (0..rows).all(|row| column.data.level(row) == other.data.level(row))
             };
-            converts
-                && field.role() == other.field.role()
-                && ((0..rows).all(|row| !(column.data.has(row) && other.data.has(row))) || is_copy())
+            let is_apart = || (0..rows).all(|row| !(column.data.has(row) && other.data.has(row)));
+            converts && ((field.role() == other.field.role() && is_apart()) || is_copy())
         };
         match same.iter_mut().take(8).find(agrees) {
             Some(first) => {

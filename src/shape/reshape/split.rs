@@ -1,6 +1,6 @@
 //! Tables that hold several sweeps, where one column says what another's values are.
 
-use crate::model::Level;
+use crate::model::{Level, Role};
 use crate::shape::frame::{Column, Data, Frame, Frames, retype};
 use crate::shape::naming::{Tag, words};
 
@@ -18,6 +18,8 @@ pub fn by_axis(frames: &mut Frames, frame: usize) -> bool {
             let mut column = column.take(&rows, &mut frames.places);
             if index == values && matches!(name, Level::Text(_)) {
                 column.field.keys = vec![name.to_string().into()];
+                column.field.pointer = format!("{{axis}}/{name}");
+                column.field.hint = frames.hint_at(&column.field.pointer);
                 column.field.read_name(false);
                 column.field.kind = crate::shape::frame::Kind::Key;
             }
@@ -31,6 +33,7 @@ pub fn by_axis(frames: &mut Frames, frame: usize) -> bool {
             branch,
             over: own.over,
             is_partial: coded.levels.len() > 1,
+            is_melted: false,
         });
     }
     frames.all[frame].columns.retain(is_shared);
@@ -48,7 +51,7 @@ fn axis_pair(columns: &[Column]) -> Option<(usize, usize)> {
         |word: &String| matches!(word.as_str(), "x" | "param" | "parameter" | "sweep" | "swept" | "axis" | "knob");
     let said = |column: &Column, endings: &[&str]| {
         let words = words::split(column.field.key());
-        column.field.role().is_none()
+        matches!(column.field.role(), None | Some(Role::Context | Role::Setting))
             && words.first().is_some_and(is_axis)
             && endings.contains(&words[1..].join("_").as_str())
     };

@@ -1,6 +1,6 @@
 //! Accounts for every column: as context, or by the role that it has in a dataset.
 
-use super::class::{Class, Verdict};
+use super::class::{Class, Rank, Verdict};
 use super::draft::Table;
 use super::metric::{Plan, Recipe};
 use crate::model::{Dataset, Over, Role};
@@ -45,7 +45,11 @@ impl Ledger {
                 .get_mut(&(frame, position))
                 .filter(|_| is_constant && matches!(verdict.class, Class::Candidate(_)))
             {
-                explanation.revise(Role::Context, "context".to_owned(), Some("it never varies"));
+                explanation.revise(
+                    if verdict.class == Rank::Strong { Role::Setting } else { Role::Context },
+                    "context".to_owned(),
+                    Some("it never varies"),
+                );
             }
         }
     }

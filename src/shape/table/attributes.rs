@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Setting;
-use super::class::{Class, Rank};
+use super::class::{self, Class, Rank};
 use crate::model::{Attribute, Level};
 use crate::shape::naming::{Tag, label};
 
@@ -41,7 +41,17 @@ pub fn is_setting(setting: &Setting) -> bool {
             .iter()
             .any(|word| matches!(word.as_str(), "version" | "commit" | "revision" | "driver" | "host" | "hostname"))
     };
+    let is_named = field.name.head().has(Tag::Id)
+        || field.name.own_words.last().is_some_and(|last| matches!(last.as_str(), "name" | "label" | "tag" | "run"));
     match setting.class {
+        _ if is_named
+            && !setting.is_numeric()
+            && setting.coded.levels.len() == setting.column.data.len()
+            && !field.name.own.has(Tag::Category) =>
+        {
+            false
+        }
+        _ if setting.coded.given().any(|level| matches!(level, Level::Text(text) if class::is_url(text))) => false,
         Class::Candidate(Rank::Late) => {
             is_version() || (!setting.is_numeric() && !field.name.own.has(Tag::Incidental | Tag::Prose | Tag::Id))
         }

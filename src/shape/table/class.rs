@@ -180,6 +180,7 @@ fn text(column: &Column, coded: &Coded) -> Verdict {
         {
             verdict(Class::Candidate(Rank::Late), "incidental", "a version, host or path")
         }
+        () if all(is_url) => verdict(Class::Candidate(Rank::Late), "incidental", "addresses"),
         () if name.own.has(Tag::Trace) || all(is_noise) => {
             verdict(Class::Provenance, "provenance", "hashes, ids or logs")
         }
@@ -200,6 +201,10 @@ fn text(column: &Column, coded: &Coded) -> Verdict {
         }
         () => verdict(Class::Candidate(Rank::Strong), "category", "text and flags are chosen"),
     }
+}
+
+pub fn is_url(text: &str) -> bool {
+    text.contains("://")
 }
 
 fn is_noise(text: &str) -> bool {
@@ -336,7 +341,8 @@ fn number(column: &Column, is_leading: bool) -> Verdict {
         || field.unit().is_some_and(|unit| sense::is_rate(unit) || crate::model::unit::is_time(unit));
     let is_observed = lean == Lean::Measure
         && !is_chosen
-        && (is_result || (field.scope == Scope::Environment && distinct.len() > 1 && !name.tags.has(Tag::Spare)));
+        && ((is_result && (is_unrounded || distinct.len() > 1))
+            || (field.scope == Scope::Environment && distinct.len() > 1 && !name.tags.has(Tag::Spare)));
     let rises = sample.len() > 5 && sample.windows(2).filter(|pair| pair[0] >= pair[1]).count() * 8 < sample.len();
     let may_be_set = name.part.is_none()
         && distinct.len() > 1

@@ -12,7 +12,18 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
     let levels = &setting.coded.levels;
     let is_ordered = kind == DimensionKind::Sweep || levels.iter().all(|level| !matches!(level, Level::Text(_)));
     let is_by_path = field.kind == crate::shape::frame::Kind::Path;
-    let places = if is_ordered || is_by_path { runs::ranks(levels) } else { (0..levels.len() as u32).collect() };
+    let suffix = |level: &Level| {
+        Some(level.to_string()).and_then(|text| {
+            Some(
+                text.strip_prefix(|c: char| c.is_ascii_digit())?
+                    .trim_start_matches(|c: char| c.is_ascii_digit())
+                    .to_owned(),
+            )
+        })
+    };
+    let are_sizes = || levels.iter().all(|level| suffix(level).is_some() && suffix(level) == suffix(&levels[0]));
+    let places =
+        if is_ordered || is_by_path || are_sizes() { runs::ranks(levels) } else { (0..levels.len() as u32).collect() };
     let mut ordered = levels.clone();
     levels.iter().zip(&places).for_each(|(level, place)| ordered[*place as usize] = level.clone());
 
@@ -30,9 +41,11 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
         field.keys = vec![own.join("_").into()];
         field.read_name(false);
     }
-    if is_language_model && field.key() == "c" && field.hint.name.is_none() && kind == DimensionKind::Sweep {
-        field.spellings.push("c".to_owned());
-        field.keys = vec!["concurrency".into()];
+    let shorthands = [("c", "concurrency"), ("in", "input_length"), ("out", "output_length")];
+    let is_shorthand = is_language_model && field.hint.name.is_none() && kind == DimensionKind::Sweep;
+    if let Some((short, full)) = shorthands.into_iter().find(|(short, _)| is_shorthand && *short == field.key()) {
+        field.spellings.push(short.to_owned());
+        field.keys = vec![full.into()];
         field.read_name(false);
     }
     let is_timed = setting.class == Class::Clock
@@ -75,8 +88,10 @@ fn kind(setting: &Setting) -> DimensionKind {
         let names_kinds = name.head().has(Tag::Category | Tag::Condition | Tag::Id | Tag::Incidental)
             && !name.head().has(Tags::SETTING | Tag::Count)
             && name.own_terms.first().is_some_and(|first| !first.has(Tag::Count | Tag::Size));
+        let doubles = numbers.len() > 2 && numbers.iter().all(|level| level.log2().fract() == 0.0);
         is_flag
             || (names_kinds
+                && !doubles
                 && !name.own.has(Tag::Step)
                 && !name.own_words.contains(&"level".to_owned())
                 && name.own_words != ["input"])
@@ -98,6 +113,7 @@ fn kind(setting: &Setting) -> DimensionKind {
     });
     match () {
         () if matches!(setting.class, Class::Request | Class::Counter | Class::Repeat) => DimensionKind::Condition,
+        () if field.key() == "model_size" => DimensionKind::Condition,
         () if is_said && !(may_name_variants && has_variants) => DimensionKind::Condition,
         () if is_work && !has_variants && (field.is_anonymous || !name.head().has(Tag::Category)) => {
             DimensionKind::Condition

@@ -89,7 +89,9 @@ impl Failures {
                     .any(|column| column.data.numbers(row).iter().any(|value| *value == 0.0 || *value == -1.0))
             };
             let reason = if !has_number(row) {
-                in_cell().cloned().or_else(|| (others_have && !is_log).then(|| NO_MEASUREMENTS.into()))
+                in_cell()
+                    .cloned()
+                    .or_else(|| (others_have && !is_log && !own.is_melted).then(|| NO_MEASUREMENTS.into()))
             } else {
                 (are_zeros_telling && !is_positive(row) && is_zero()).then(|| "no time or rate above zero".into())
             };

@@ -21,7 +21,10 @@ pub fn dimensions(settings: &[Setting], rows: usize) -> Vec<usize> {
     let (repeats, requests) = (indices(Class::Repeat), indices(Class::Request));
     let mut groups = Partition::of(rows, []);
     let mut taken = Vec::new();
-    for index in candidates.iter().copied() {
+    // A label that no two rows share would hide all other settings, so they go first.
+    let mut turns = candidates.clone();
+    turns.sort_by_key(|own| (rank(&settings[*own]), is_unique_label(&settings[*own])));
+    for index in turns {
         let setting = &settings[index];
         let finer = groups.refine(&setting.coded.codes);
         let split =
@@ -36,10 +39,29 @@ pub fn dimensions(settings: &[Setting], rows: usize) -> Vec<usize> {
     chosen
 }
 
+/// The dimensions less those that describe a request, such as its category, where the same requests recur in other runs.
+pub fn without_request_kinds(settings: &[Setting], dimensions: Vec<usize>) -> Vec<usize> {
+    let Some(index) = settings.iter().find(|own| own.class == Class::Request) else { return dimensions };
+    let requests = Partition::of(index.coded.codes.len(), [&index.coded]);
+    let is_kind = |own: &Setting| {
+        !own.is_numeric() && own.class == Rank::Strong && requests.determines(|row| own.coded.codes[row])
+    };
+    let others: Vec<usize> = dimensions.iter().copied().filter(|own| !is_kind(&settings[*own])).collect();
+    if others.is_empty() || requests.mean_size() < 1.5 { dimensions } else { others }
+}
+
+fn rank(setting: &Setting) -> Rank {
+    if let Class::Candidate(rank) = setting.class { rank } else { Rank::Doubtful }
+}
+
+fn is_unique_label(setting: &Setting) -> bool {
+    !setting.is_numeric() && setting.coded.levels.len() == setting.coded.codes.len()
+}
+
 /// Lower is tried first. Among equals, the order of the file decides.
 fn preference(setting: &Setting) -> impl Ord + use<> {
     let field = &setting.column.field;
-    let rank = if let Class::Candidate(rank) = setting.class { rank } else { Rank::Doubtful };
+    let rank = rank(setting);
     let is_hinted = field.hint.role.is_some();
     let is_size = setting.is_numeric() && !is_hinted && sense::lean(&field.name) != Lean::Setting;
     let is_unique = rank >= Rank::Weak && setting.coded.levels.len() == setting.coded.codes.len();
@@ -63,6 +85,7 @@ impl Split<'_> {
             self.setting.column.field.hint.role.is_some() || self.setting.column.field.scope == Scope::Config;
         match rank {
             Rank::Forced | Rank::Key => true,
+            Rank::Strong if is_unique_label(self.setting) && self.before.count > 1 && self.is_numbered(true) => false,
             Rank::Strong if self.is_within_a_log() && !is_stated => {
                 self.has_repeats() && (!self.setting.is_numeric() || self.setting.looks_chosen() || self.is_full())
                     || self.is_few_cases()
@@ -74,7 +97,10 @@ impl Split<'_> {
             }
             Rank::Strong => !self.is_numbered(true) || self.splits_most(),
             Rank::Path => !self.is_numbered(true) || self.splits_most(),
-            Rank::Late => (!self.is_numbered(false) && !self.is_within_a_log()) || self.has_repeats(),
+            Rank::Late => {
+                let is_regular = self.before.count == 1 || self.is_crossed() || self.after.is_complete();
+                is_regular && ((!self.is_numbered(false) && !self.is_within_a_log()) || self.has_repeats())
+            }
             Rank::Weak => self.has_a_grid() || (!self.is_numbered(false) && self.is_a_sweep()),
             Rank::Doubtful => self.is_set_though_named_measured(),
         }

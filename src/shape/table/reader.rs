@@ -218,7 +218,15 @@ impl<'a> Reader<'a> {
         let groups_of =
             |dimensions: &[usize]| Partition::of(own.len(), dimensions.iter().map(|own| &settings[*own].coded));
         dimensions.extend(runs::timeline(&settings, frame, &groups_of(&dimensions), &sure, frames.all[0].len()));
-        let runs = Runs::of(frames, frame, &settings, groups_of(&dimensions), &sure);
+        let finest = dimensions.clone();
+        let finest_runs = Runs::of(frames, frame, &settings, groups_of(&finest), &sure);
+        if finest_runs.runs.is_some() {
+            dimensions = identify::without_request_kinds(&settings, dimensions);
+        }
+        let (runs, by_kind) = match dimensions.len() < finest.len() {
+            true => (Runs::of(frames, frame, &settings, groups_of(&dimensions), &sure), Some(finest_runs)),
+            false => (finest_runs, None),
+        };
 
         let left: Vec<&Setting> =
             (0..settings.len()).filter(|own| !dimensions.contains(own)).map(|own| &settings[own]).collect();
@@ -241,11 +249,11 @@ impl<'a> Reader<'a> {
                 || (!own.is_numeric() && runs.groups.is_complete())
         };
         let is_restated = |own: &&Setting| {
-            own.column.field.kind == Kind::Path
+            (own.column.field.kind == Kind::Path || (own.column.field.kind == Kind::Key && own.is_numeric()))
                 && (own.column.field.is_anonymous
                     || settings
                         .iter()
-                        .any(|other| other.column.field.kind != Kind::Path && other.coded.codes == own.coded.codes))
+                        .any(|other| other.column.field.kind == Kind::Value && other.coded.codes == own.coded.codes))
         };
         let attributes: Vec<&Setting> = attributes
             .into_iter()
@@ -276,6 +284,9 @@ impl<'a> Reader<'a> {
         for (block, runs) in blocks.iter().zip(&lifted) {
             drafts
                 .push(Table { attributes: Vec::new(), ..table(&block.dimensions, &block.columns, runs) }.draft(ledger));
+        }
+        if let Some(runs) = &by_kind {
+            drafts.push(Table { is_detail: true, attributes: Vec::new(), ..table(&finest, &kept, runs) }.draft(ledger));
         }
         if let Some((indices, listed)) = listing(&settings, &dimensions, &runs, &failures) {
             let attributes = attributes
@@ -435,10 +446,17 @@ fn is_measured(setting: &Setting, settings: &[Setting], dimensions: &[usize], ru
         {
             false
         }
+        _ if dimensions.iter().any(|own| {
+            settings[*own].coded.codes == setting.coded.codes && settings[*own].coded.levels == setting.coded.levels
+        }) && setting.class != Rank::Doubtful =>
+        {
+            false
+        }
         Class::Outcome | Class::Candidate(Rank::Doubtful) => true,
         Class::Candidate(Rank::Weak) if setting.coded.levels.len() == 1 => false,
         Class::Candidate(Rank::Weak) => {
             field.unit().is_some()
+                || !setting.is_leading
                 || field.name.own.has(Tag::Requests)
                 || !setting.column.data.is_whole()
                 || !dimensions.iter().any(follows)

@@ -40,7 +40,10 @@ pub fn basis(settings: &[Setting], candidates: &[usize], taken: &[usize], groups
 
     let mut chosen: Vec<&Member> = Vec::new();
     let mut so_far = Partition::of(firsts.len(), []);
-    let crossing = plain.iter().map(|member| (*member, true));
+    let crossing = plain
+        .iter()
+        .filter(|member| member.is_taken || member.setting.class != Rank::Path)
+        .map(|member| (*member, true));
     let nested = plain
         .iter()
         .filter(|member| member.is_taken || member.setting.class <= Rank::Path)
@@ -63,14 +66,24 @@ pub fn basis(settings: &[Setting], candidates: &[usize], taken: &[usize], groups
     };
     chosen.sort_by_key(|member| order(member));
     for position in (0..chosen.len()).rev() {
-        let rest = chosen.iter().enumerate().filter(|(own, _)| *own != position).map(|(_, member)| &member.coded);
+        let rest = chosen
+            .iter()
+            .filter(|other| other.index != chosen[position].index && may_replace(other, chosen[position]))
+            .map(|other| &other.coded);
         let is_kept =
             chosen[position].setting.class == Class::Candidate(Rank::Forced) || is_outer_key(chosen[position]);
-        if !is_kept && Partition::of(firsts.len(), rest).is_complete() {
+        if !is_kept && Partition::of(firsts.len(), rest).determines(|row| chosen[position].coded.codes[row]) {
             chosen.remove(position);
         }
     }
     chosen.iter().map(|member| member.index).collect()
+}
+
+/// A version never stands in for a setting, nor a file's name for a sweep.
+fn may_replace(other: &Member, member: &Member) -> bool {
+    let is_sweep = member.setting.is_numeric() && member.coded.levels.len() > 2 && member.setting.class <= Rank::Strong;
+    let is_incidental = other.setting.class == Rank::Late && member.setting.class <= Rank::Path;
+    !is_incidental && !(is_sweep && other.setting.class == Rank::Path && !other.setting.is_numeric())
 }
 
 /// The keys of a map that holds other maps sort their entries, even where no entry's key comes twice.
@@ -98,7 +111,9 @@ fn fill(before: &Partition, member: &Member, after: &Partition) -> f64 {
 /// Whether a label only restates other settings: it spells them out, or they cross in a grid with a sweep.
 fn is_composite(label: &Member, pool: &[Member]) -> bool {
     let field = &label.setting.column.field;
-    if label.setting.class == Rank::Forced || (label.setting.is_numeric() && !field.is_anonymous) {
+    if label.setting.class == Rank::Forced
+        || (label.setting.is_numeric() && label.setting.class != Rank::Key && !field.is_anonymous)
+    {
         return false;
     }
     let whole = Partition::of(label.coded.codes.len(), [&label.coded]);
@@ -129,7 +144,15 @@ fn is_composite(label: &Member, pool: &[Member]) -> bool {
         (so_far.count == whole.count).then_some(has_sweep)
     };
     let all = || parts.iter().copied();
-    (all().filter(|part| part.setting.is_numeric() && !is_coarser(part)).any(|part| is_spelled(&part)) && is_template())
+    (all()
+        .filter(|part| {
+            part.setting.is_numeric()
+                && !is_coarser(part)
+                && part.setting.class != Rank::Key
+                && (part.setting.class != Rank::Path || !label.setting.is_numeric())
+        })
+        .any(|part| is_spelled(&part))
+        && is_template())
         || rebuilds(&mut all().filter(is_coarser).filter(is_spelled), 0.55).is_some()
         || rebuilds(&mut all().filter(is_coarser).filter(|part| part.setting.class <= Rank::Path), 0.75) == Some(true)
 }
