@@ -77,12 +77,19 @@ fn next_value(text: &str, from: usize) -> Result<Option<usize>, usize> {
             return Ok(Some(start));
         }
         let Some(line) = rest.split_inclusive('\n').next() else { return Ok(None) };
-        let is_piece = line.starts_with(['}', ']', ',']) || (line.starts_with('"') && line.contains("\":"));
+        let is_piece = is_end_of_record(line)
+            || line.starts_with(['}', ']', ','])
+            || (line.starts_with('"') && line.contains("\":"));
         if is_piece || line.trim_end() == "{" || line.trim_end() == "[" {
             return Err(start);
         }
         offset = start + line.len();
     }
+}
+
+/// What is left of a line of JSON Lines whose start was overwritten.
+fn is_end_of_record(line: &str) -> bool {
+    line.trim_end().ends_with('}') && line.contains("\":") && line.matches('}').count() > line.matches('{').count()
 }
 
 fn invalid(text: &str, fault: &Fault) -> Diagnostic {
@@ -179,14 +186,24 @@ impl Reader {
         }
     }
 
-    fn next_after(&self, end: usize) -> Result<Option<usize>, Diagnostic> {
+    fn next_after(&mut self, end: usize) -> Result<Option<usize>, Diagnostic> {
         let text = &self.parser.text;
         // Scripts that print records for a list often leave its commas and drop its brackets.
-        let after = end + usize::from(text[end..].starts_with(','));
-        next_value(text, after).map_err(|offset| {
-            let cause = "more follows the end of the value, so a bracket is missing or one too many".to_owned();
-            invalid(text, &Fault { offset, cause, is_cut_off: false })
-        })
+        let mut after = end + usize::from(text[end..].starts_with(','));
+        loop {
+            let offset = match next_value(text, after) {
+                Ok(next) => return Ok(next),
+                Err(offset) => offset,
+            };
+            let line = text[offset..].lines().next().unwrap_or_default();
+            if !is_end_of_record(line) || !text[..offset].ends_with('\n') {
+                let cause = "more follows the end of the value, so a bracket is missing or one too many".to_owned();
+                return Err(invalid(text, &Fault { offset, cause, is_cut_off: false }));
+            }
+            let number = self.values.counter.line_at(text, offset) as usize;
+            self.values.gaps.push(Diagnostic::new("a record has lost its start").at(spot(number, 1)));
+            after = offset + line.len();
+        }
     }
 
     fn finish(self, is_lines: bool) -> Result<Document, Diagnostic> {

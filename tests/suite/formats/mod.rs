@@ -1,1 +1,116 @@
-//! Containers, files as people save them, and the output of known tools.
+//! Each container, each way of saving a file, and each tool's output gives its right values.
+
+mod containers;
+mod faults;
+mod harnesses;
+mod llm_tools;
+mod privacy;
+mod serving;
+mod tables;
+
+use serde_json::Value;
+
+use crate::support::{Project, assert_close, items, repository};
+
+/// A project whose results are one folder of `tests/fixtures/formats`.
+fn fixture(name: &str) -> Project {
+    with_fixture(Project::new(), name)
+}
+
+fn with_fixture(project: Project, name: &str) -> Project {
+    let folder = repository().join("tests/fixtures/formats").join(name);
+    for file in walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap).filter(|own| own.path().is_file()) {
+        let path = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
+        project.write(&format!("results/{path}"), std::fs::read(file.path()).unwrap());
+    }
+    project
+}
+
+/// The `data.json` of one experiment.
+struct Data(Value);
+
+impl Data {
+    fn of(project: &Project) -> Self {
+        Self(project.experiment())
+    }
+
+    fn of_fixture(name: &str) -> Self {
+        Self::of(&fixture(name))
+    }
+
+    fn of_file(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        Self::of(&Project::new().with(&format!("results/{name}"), contents))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &Value> {
+        items(&self.0["datasets"]).iter().flat_map(|dataset| items(&dataset["rows"]))
+    }
+
+    /// The rows whose key has these levels, written as `engine=a batch=2`.
+    fn rows_at<'a>(&'a self, levels: &'a str) -> impl Iterator<Item = &'a Value> {
+        let has_level = |row: &Value, level: &str| {
+            let (name, level) = level.split_once('=').unwrap();
+            let own = &row["key"][name];
+            own.as_str() == Some(level) || serde_json::from_str::<Value>(level).is_ok_and(|level| level == *own)
+        };
+        self.rows().filter(move |row| levels.split_whitespace().all(|level| has_level(row, level)))
+    }
+
+    #[track_caller]
+    fn cell<'a>(&'a self, metric: &str, levels: &'a str) -> &'a Value {
+        let cells: Vec<_> = self.rows_at(levels).filter_map(|row| row["cells"].get(metric)).collect();
+        assert_eq!(cells.len(), 1, "{metric} at {levels} in {}", self.0["datasets"]);
+        cells[0]
+    }
+
+    #[track_caller]
+    fn assert(&self, metric: &str, levels: &str, value: f64) {
+        assert_close(&self.cell(metric, levels)["value"], value);
+    }
+
+    #[track_caller]
+    fn metric(&self, name: &str) -> &Value {
+        let mut metrics = items(&self.0["datasets"]).iter().flat_map(|dataset| items(&dataset["metrics"]));
+        metrics.find(|metric| metric["name"] == name).unwrap_or_else(|| panic!("no {name} in {}", self.0["datasets"]))
+    }
+
+    /// The messages of one rule's notes.
+    fn notes(&self, rule: &str) -> String {
+        let notes = items(&self.0["notes"]).iter().filter(|note| note["rule"] == rule);
+        notes.map(|note| note["message"].as_str().unwrap()).collect()
+    }
+}
+
+/// What the program says of a file that it skips, beside one that it reads.
+#[track_caller]
+fn refusal(name: &str, contents: impl AsRef<[u8]>) -> String {
+    let project = Project::new().with("results/good.csv", TABLE).with(&format!("results/bad/{name}"), contents);
+    let stderr = project.succeed(&["build"]).stderr;
+    assert_eq!(project.json("output/site.json")["skipped"][0]["path"], format!("bad/{name}"), "{stderr}");
+    stderr
+}
+
+const TABLE: &str = "engine,batch,latency_ms\na,1,12.5\na,2,1400.25\nb,1,11.5\nb,2,1300.75\n";
+
+/// Whatever form the file has, it must hold the four runs of `TABLE` and nothing else.
+#[track_caller]
+fn assert_is_table(name: &str, contents: impl AsRef<[u8]>) -> Data {
+    let data = Data::of_file(name, contents);
+    let run = |row: &Value| {
+        let (key, cells) = (row["key"].as_object().unwrap(), row["cells"].as_object().unwrap());
+        let mut levels: Vec<String> = key.values().map(ToString::to_string).collect();
+        levels.sort();
+        let cells = cells.values().map(|cell| format!("{} ({})", cell["value"], cell["n"]));
+        levels.into_iter().chain(cells).collect::<Vec<_>>().join(" ").replace('"', "")
+    };
+    let mut runs: Vec<String> = data.rows().map(run).collect();
+    runs.sort();
+    assert_eq!(runs, ["a 1 12.5 (1)", "a 2 1400.25 (1)", "b 1 11.5 (1)", "b 2 1300.75 (1)"]);
+    data
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, bytes).unwrap();
+    packed.finish().unwrap()
+}
