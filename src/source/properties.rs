@@ -106,6 +106,12 @@ const NOISE: &[&str] = &[
     "é", "/",
 ];
 
+#[test]
+fn what_fuzzing_found_stays_mended() {
+    // A key that looks like the end of a place.
+    check("runs.log", b"BenchmarkSum-8 100 202.5 ns/#Lop");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(400) })]
 

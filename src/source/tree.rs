@@ -23,8 +23,8 @@ pub struct Document {
     pub recipes: Vec<Arc<Recipe>>,
     /// A key that the reader gave, and the file's own key for the same field.
     pub aliases: Vec<(Key, Key)>,
-    /// For a key that the reader gave, the pointer from the file's own record to the field, or the field's whole place.
-    pub pointers: Arc<FxHashMap<Key, String>>,
+    /// Where the file has the field behind each key that the reader gave.
+    pub traces: Arc<FxHashMap<Key, Trace>>,
     pub root: Node,
     pub origin: Origin,
     /// What stands beside the records, such as a table's title rows or a tool's header.
@@ -34,6 +34,23 @@ pub struct Document {
     pub left_out: Vec<(String, String)>,
     /// The parts that could not be read, until `load` hands them on.
     pub gaps: Vec<Diagnostic>,
+}
+
+/// The way from a record of a tool to one of its fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// The file's own keys from the record down, as a JSON Pointer without its first `/`.
+    pub pointer: String,
+    /// The place of the record, if the field came from another file of the same run.
+    pub record: Option<String>,
+}
+
+impl Trace {
+    fn place(&self, record: &str) -> String {
+        let record = self.record.as_deref().unwrap_or(record);
+        let is_line = record.rsplit_once('#').is_none_or(|(_, spot)| spot.starts_with('L'));
+        if is_line || self.pointer.is_empty() { record.to_owned() } else { format!("{record}/{}", self.pointer) }
+    }
 }
 
 /// How a node's place in the tree maps to a place in the file.
@@ -74,14 +91,8 @@ impl Document {
             Origin::Lines(lines) => Some(format!("{path}#L{}", lines.get(item()?)?)),
             Origin::Places(places) => {
                 let record = places.get(item()?)?;
-                let is_pointer = record.rsplit_once('#').is_some_and(|(_, spot)| !spot.starts_with('L'));
-                Some(match steps.next().and_then(|key| self.pointers.get(&*unescaped(key))) {
-                    Some(place) if place.ends_with('#') || place.contains("#/") || place.contains("#L") => {
-                        place.clone()
-                    }
-                    Some(own) if is_pointer => format!("{record}/{own}"),
-                    _ => record.clone(),
-                })
+                let trace = steps.next().and_then(|key| self.traces.get(&*unescaped(key)));
+                Some(trace.map_or_else(|| record.clone(), |trace| trace.place(record)))
             }
             Origin::Tables(tables) => {
                 let name = steps.next()?;

@@ -43,8 +43,7 @@ pub fn merge(sheets: &mut Vec<Sheet>) {
             };
             record.fields.retain(is_new);
             for mut field in record.fields {
-                let place = if field.column.own.is_empty() { String::new() } else { format!("/{}", field.column.own) };
-                field.column.own = format!("{}{}", record.place, if record.place.contains("#L") { "" } else { &place });
+                field.column.trace.record = Some(record.place.clone());
                 sheets[sheet].records[original].fields.push(field);
             }
             copied = Some((sheet, copied.map_or(1, |(_, count)| count + 1)));

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::model::{Better, DimensionKind, Statistic, stats, unit};
-use crate::source::Node;
+use crate::source::{Node, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -27,8 +27,7 @@ pub enum Kind {
 pub struct Column {
     pub key: String,
     pub kind: Kind,
-    /// The file's own keys from the record down, as a JSON Pointer without its first `/`; or a whole place.
-    pub own: String,
+    pub trace: Trace,
     pub unit: Option<String>,
     pub better: Option<Better>,
     pub dimension: Option<DimensionKind>,
@@ -42,7 +41,7 @@ pub struct Field {
 
 impl Field {
     pub fn own(&mut self, path: &str) -> &mut Self {
-        path.clone_into(&mut self.column.own);
+        path.clone_into(&mut self.column.trace.pointer);
         self
     }
 
@@ -127,7 +126,7 @@ impl Record {
 
     pub fn add(&mut self, kind: Kind, key: &str, value: impl Into<Node>) -> &mut Field {
         let column =
-            Column { key: key.to_owned(), kind, own: String::new(), unit: None, better: None, dimension: None };
+            Column { key: key.to_owned(), kind, trace: Trace::default(), unit: None, better: None, dimension: None };
         self.fields.push_mut(Field { column, value: value.into() })
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::record::{Column, Field, Kind, Record};
 use super::{Tool, vocabulary::Vocabulary};
 use crate::model::{DimensionKind, FieldHint, Note, Over, Recipe, Role, Rule};
-use crate::source::{Document, Key, Node, Object, Origin};
+use crate::source::{Document, Key, Node, Object, Origin, Trace};
 
 /// The ways in which a tool stores a run, the most faithful first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,7 +104,7 @@ impl Sheet {
             family: Some(self.tool.family),
             recipes: vec![previous.recipe.clone()],
             aliases: previous.aliases.clone(),
-            pointers: previous.pointers.clone(),
+            traces: previous.traces.clone(),
             ..self.document
         }
     }
@@ -128,7 +128,7 @@ pub struct Layout {
     columns: Vec<Column>,
     recipe: Arc<Recipe>,
     aliases: Vec<(Key, Key)>,
-    pointers: Arc<FxHashMap<Key, String>>,
+    traces: Arc<FxHashMap<Key, Trace>>,
     /// The keys of the last record.
     keys: Arc<Vec<Key>>,
 }
@@ -137,17 +137,16 @@ impl Layout {
     fn new(tool: &Tool, columns: Vec<Column>) -> Self {
         let hints = columns.iter().filter_map(|column| Some((column.key.clone(), hint(column, tool.vocabulary)?)));
         let recipe = Recipe { name: tool.format.to_owned(), fields: hints.collect(), ..Recipe::default() };
-        let traced = || columns.iter().filter(|column| !column.own.is_empty());
+        let traced = || columns.iter().filter(|column| column.trace != Trace::default());
         let alias = |column: &Column| {
-            let own = column.own.rsplit("#/").next().unwrap_or_default();
-            let dotted = own.replace('/', ".").replace("~1", "/").replace("~0", "~");
-            (dotted != column.key && !dotted.ends_with('#')).then(|| (column.key.as_str().into(), dotted.into()))
+            let dotted = column.trace.pointer.replace('/', ".").replace("~1", "/").replace("~0", "~");
+            (dotted != column.key && !dotted.is_empty()).then(|| (column.key.as_str().into(), dotted.into()))
         };
         Self {
             format: tool.format,
             recipe: Arc::new(recipe),
             aliases: traced().filter_map(alias).collect(),
-            pointers: Arc::new(traced().map(|column| (column.key.as_str().into(), column.own.clone())).collect()),
+            traces: Arc::new(traced().map(|column| (column.key.as_str().into(), column.trace.clone())).collect()),
             keys: Arc::default(),
             columns,
         }
