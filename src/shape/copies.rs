@@ -68,6 +68,7 @@ fn fingerprint(node: &Node) -> u64 {
         Node::Numbers(numbers) => {
             hashed(&|hasher| outline::spread(numbers).for_each(|number| number.to_bits().hash(hasher)))
         }
+        Node::Column(_) => node.cells().map(|cell| fingerprint(&cell)).fold(0, u64::wrapping_add),
         Node::Array(items) => items.iter().map(fingerprint).fold(0, u64::wrapping_add),
         Node::Object(object) => object.values.iter().map(fingerprint).fold(0, u64::wrapping_add),
     }

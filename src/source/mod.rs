@@ -3,6 +3,7 @@
 //! `walk` lists the files, `file` reads each into a tree whatever its container, `tools` rewrites the trees of known
 //! tools as plain records, and `privacy` takes out what must not be published.
 
+mod blocks;
 pub mod cell;
 mod file;
 mod intern;
@@ -26,6 +27,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use crate::diagnostic::Diagnostic;
+pub use blocks::Column;
 use file::Content;
 pub use file::looks_like_results;
 pub use limits::Limits;

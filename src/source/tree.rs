@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Column;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::model::{Note, Recipe, Rule, Source};
 
@@ -149,6 +150,8 @@ pub enum Node {
     Numbers(Box<[f64]>),
     Array(Box<[Node]>),
     Object(Object),
+    /// Only in a block: an item of a long log's root array that stands for `block_len` records with its keys.
+    Column(Column),
 }
 
 impl Node {
@@ -165,6 +168,10 @@ impl Node {
             Self::Huge(integer) => Some(*integer as f64),
             _ => None,
         }
+    }
+
+    pub(super) fn is_scalar(&self) -> bool {
+        !matches!(self, Self::Numbers(_) | Self::Array(_) | Self::Object(_) | Self::Column(_))
     }
 
     pub fn as_text(&self) -> Option<&str> {

@@ -165,8 +165,12 @@ impl<'a> Flattener<'a> {
     pub fn objects(&mut self, site: &Site, objects: &[Item<'a>]) {
         let entries = Entries::of(objects);
         let mut is_taken = vec![false; entries.keys.len()];
-        let found =
-            if self.has_tables && site.pointer.is_empty() { Vec::new() } else { maps::find(self, site, &entries) };
+        let has_blocks = objects.iter().any(|(_, node)| node.block_len().is_some());
+        let found = if has_blocks || (self.has_tables && site.pointer.is_empty()) {
+            Vec::new()
+        } else {
+            maps::find(self, site, &entries)
+        };
         found.iter().flatten().for_each(|entry| is_taken[*entry] = true);
         let header = self.header(&entries);
         for (entry, key) in entries.keys.keys().enumerate().filter(|(entry, _)| !is_taken[*entry]) {

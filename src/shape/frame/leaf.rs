@@ -16,15 +16,16 @@ pub type Item<'a> = (u32, &'a Node);
 /// The column of some scalars, then one of spreads where cells read `4.1 ± 0.2`.
 pub fn scalars<'a>(field: Field, items: &[Item], rows: usize, trail: Trail, places: &mut Places) -> Vec<Column<'a>> {
     let mut numbers = vec![ABSENT; rows];
-    let is_numeric = items.iter().all(|(row, node)| {
-        node.as_number().map(|number| numbers[*row as usize] = number).is_some() || matches!(node, Node::Null)
+    let cells = || items.iter().flat_map(|(row, node)| (*row..).zip(node.cells()));
+    let is_numeric = cells().all(|(row, node)| {
+        node.as_number().map(|number| numbers[row as usize] = number).is_some() || matches!(*node, Node::Null)
     });
     if is_numeric {
         return vec![Column { field, data: Data::Numbers(numbers), trail }];
     }
     drop(numbers);
-    let mut items = items.iter().peekable();
-    let at = |row: u32| items.next_if(|(own, _)| *own == row).map_or(Level::Unset, |(_, node)| level(node));
+    let mut items = cells().peekable();
+    let at = |row: u32| items.next_if(|(own, _)| *own == row).map_or(Level::Unset, |(_, node)| level(&node));
     retype(Column { field, data: Data::Labels((0..rows as u32).map(at).collect()), trail }, places)
 }
 

@@ -19,6 +19,8 @@ use crate::source::{Key, Node};
 struct Record<'a> {
     parent: u32,
     spot: Spot,
+    /// More than one for a block of a long log. Its records have the spots that follow.
+    rows: u32,
     node: &'a Node,
 }
 
@@ -28,19 +30,29 @@ impl<'a> Flattener<'a> {
         let mut records = Vec::new();
         for (parent, list) in lists {
             let listed = if let Node::Array(items) = list { &items[..] } else { std::slice::from_ref(*list) };
-            for (index, node) in listed.iter().enumerate().filter(|(_, node)| !matches!(node, Node::Null)) {
-                let index = matches!(list, Node::Array(_)).then_some(index);
-                records.push(Record {
-                    parent: *parent,
-                    spot: self.frames.places.below(&site.trail, *parent as usize, "", index),
-                    node,
+            let mut index = 0;
+            for node in listed {
+                let indices = index..index + node.block_len().unwrap_or(1);
+                index = indices.end;
+                let mut spots = indices.filter(|_| !matches!(node, Node::Null)).map(|index| {
+                    let index = matches!(list, Node::Array(_)).then_some(index);
+                    self.frames.places.below(&site.trail, *parent as usize, "", index)
                 });
+                records.extend(spots.next().map(|spot| Record {
+                    parent: *parent,
+                    spot,
+                    rows: 1 + spots.count() as u32,
+                    node,
+                }));
             }
         }
         let kinds =
             if self.are_of_one_kind && site.frame == 0 { vec![records] } else { split_kinds(records, lists.len()) };
-        let is_single =
-            |kind: &[Record]| kind.len() <= lists.len() && kind.windows(2).all(|pair| pair[0].parent != pair[1].parent);
+        let is_single = |kind: &[Record]| {
+            kind.len() <= lists.len()
+                && kind.iter().all(|record| record.rows == 1)
+                && kind.windows(2).all(|pair| pair[0].parent != pair[1].parent)
+        };
         let tables = kinds.iter().filter(|kind| !is_single(kind)).count();
         for kind in kinds.into_iter().filter(|kind| !kind.is_empty()) {
             if tables > 0 && is_single(&kind) {
@@ -49,10 +61,14 @@ impl<'a> Flattener<'a> {
                 let site = Site { trail: Trail { spots: Rc::new(spots), suffix: String::new() }, ..site.clone() };
                 self.visit(&site, kind.iter().map(|record| (record.parent, record.node)).collect());
             } else {
-                let (parents, spots) = kind.iter().map(|record| (record.parent, record.spot)).unzip();
+                let rows =
+                    kind.iter().flat_map(|own| (0..own.rows).map(|row| (own.parent, own.spot.saturating_add(row))));
+                let (parents, spots) = rows.unzip();
                 let inner = self.descend(site, parents, spots);
                 self.frames.all[inner.frame].is_partial = tables > 1;
-                let items = (0..).zip(kind).map(|(row, record)| (row, record.node)).collect();
+                let place =
+                    |row: &mut u32, record: Record<'a>| Some((std::mem::replace(row, *row + record.rows), record.node));
+                let items = kind.into_iter().scan(0, place).collect();
                 self.visit(&inner, items);
             }
         }
@@ -139,6 +155,7 @@ impl<'a> Flattener<'a> {
                 records.push(Record {
                     parent: *parent,
                     spot: self.frames.places.below(&site.trail, *parent as usize, "", Some(index)),
+                    rows: 1,
                     node,
                 });
             }
@@ -214,7 +231,7 @@ fn split_kinds(records: Vec<Record<'_>>, lists: usize) -> Vec<Vec<Record<'_>>> {
             }
             _ => usize::MAX,
         };
-        examples.get_mut(layout).into_iter().for_each(|example| example.2 += 1);
+        examples.get_mut(layout).into_iter().for_each(|example| example.2 += record.rows as usize);
         layout_of.push(layout);
     }
     let mut order: Vec<usize> = (0..examples.len()).collect();

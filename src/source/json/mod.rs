@@ -5,6 +5,7 @@ mod parser;
 
 use serde::de::IgnoredAny;
 
+use super::blocks::Packer;
 use super::text::LineCounter;
 use super::{Document, Limits, Node, Origin, spot};
 use crate::diagnostic::Diagnostic;
@@ -106,7 +107,7 @@ fn invalid(text: &str, fault: &Fault) -> Diagnostic {
 
 #[derive(Default)]
 struct Values {
-    nodes: Vec<Node>,
+    nodes: Packer,
     lines: Vec<u32>,
     counter: LineCounter,
     gaps: Vec<Diagnostic>,
@@ -133,7 +134,7 @@ impl Reader {
             return Err(refusal.at(spot(line, column)));
         }
         let first = self.values.first_fault.get_or_insert_with(|| invalid(&self.parser.text, &fault));
-        if self.values.gaps.len() > TOLERATED_GAPS.max(self.values.nodes.len()) {
+        if self.values.gaps.len() > TOLERATED_GAPS.max(self.values.nodes.count()) {
             return Err(first.clone());
         }
         self.recover(start, &fault).ok_or_else(|| invalid(&self.parser.text, &fault))
@@ -207,9 +208,10 @@ impl Reader {
     }
 
     fn finish(self, is_lines: bool) -> Result<Document, Diagnostic> {
-        let Self { parser: Parser { text, builder, .. }, values: Values { mut nodes, lines, gaps, first_fault, .. } } =
+        let Self { parser: Parser { text, builder, .. }, values: Values { nodes, lines, gaps, first_fault, .. } } =
             self;
         drop(text);
+        let mut nodes = nodes.finish();
         let mut document = match nodes.as_mut_slice() {
             [] => return Err(first_fault.unwrap_or_else(|| Diagnostic::new("holds no JSON"))),
             [only] if !(is_lines && matches!(only, Node::Object(_))) => {

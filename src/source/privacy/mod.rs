@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::{self, Cell};
-use super::{Document, Key, Node, Object, distinct_keys, file};
+use super::{Column, Document, Key, Node, Object, distinct_keys, file};
 use crate::diagnostic::Diagnostic;
 use keys::{Kind, kind};
 use text::MASK;
@@ -61,6 +61,7 @@ struct Pass {
     /// Keys that hold sentences somewhere, so that their short values are text of the same kind.
     prose: FxHashSet<Key>,
     removed: IndexSet<Key>,
+    last_safe: Option<Arc<str>>,
 }
 
 impl Pass {
@@ -96,16 +97,21 @@ impl Pass {
     fn clean(&mut self, node: &mut Node) {
         match node {
             Node::Text(text) => {
-                if let Cow::Owned(scrubbed) = scrub(last_line_of_trace(text)) {
-                    *text = scrubbed.into();
-                } else if last_line_of_trace(text).len() < text.len() {
-                    *text = last_line_of_trace(text).into();
+                // Records share their texts, and the next one most often has the same.
+                if self.last_safe.as_ref().is_some_and(|safe| Arc::ptr_eq(safe, text)) {
+                    return;
                 }
+                let scrubbed = scrub(last_line_of_trace(text));
+                if *scrubbed != **text {
+                    *text = scrubbed.as_ref().into();
+                }
+                self.last_safe = Some(text.clone());
             }
             Node::Array(items) => {
                 mask_arguments(items);
                 items.iter_mut().for_each(|item| self.clean(item));
             }
+            Node::Column(Column::Mixed(cells)) => cells.iter_mut().for_each(|cell| self.clean(cell)),
             Node::Object(object) => self.clean_object(object),
             _ => {}
         }
@@ -113,20 +119,19 @@ impl Pass {
 
     fn clean_object(&mut self, object: &mut Object) {
         let known = self.know(&object.keys);
-        if let Some(at) = known.value_at
-            && let Some(name) = object.values[at - 1].as_text()
-        {
-            mask(kind(name), &mut object.values[at]);
+        if let Some([.., names, values]) = known.value_at.map(|at| &mut object.values[..=at]) {
+            let pairs = names.cells().zip(values.cells_mut());
+            pairs.for_each(|(name, value)| mask(name.as_text().map_or(Kind::Public, kind), value));
         }
         for ((key, value), kind) in object.keys.iter().zip(&mut object.values).zip(&known.kinds) {
             let is_removed = match kind {
                 Kind::Public => false,
                 Kind::Secret | Kind::SecretText => {
-                    mask(*kind, value);
+                    value.cells_mut().iter_mut().for_each(|cell| mask(*kind, cell));
                     false
                 }
-                Kind::Generated => std::mem::take(value) != Node::Null,
-                Kind::Prompt | Kind::Answer => self.prose.contains(key) && remove_prose(*kind, value),
+                Kind::Prompt | Kind::Answer if !self.prose.contains(key) => false,
+                _ => value.cells_mut().iter_mut().map(|cell| remove(*kind, cell)).filter(|was| *was).count() > 0,
             };
             if is_removed && !self.removed.contains(key) {
                 self.removed.insert(key.clone());
@@ -144,10 +149,16 @@ fn mask(kind: Kind, node: &mut Node) {
         (Kind::Secret, Node::Text(text)) => !text.is_empty(),
         (Kind::Secret, Node::Number(number)) => number.fract() == 0.0,
         (Kind::Secret, Node::Huge(_)) => true,
+        (Kind::Secret, Node::Column(Column::Numbers(numbers))) => {
+            let mut cells: Box<[Node]> = numbers.iter().copied().map(Node::Number).collect();
+            cells.iter_mut().for_each(|cell| mask(kind, cell));
+            *node = Node::Column(Column::Mixed(cells));
+            false
+        }
         (Kind::SecretText, Node::Text(text)) => cell::read(text) == Cell::Text || text.len() > 24,
         (Kind::Secret | Kind::SecretText, Node::Array(items) | Node::Object(Object { values: items, .. })) => {
             // A benchmark may be called `password`, so the numbers under it stay.
-            items.iter_mut().for_each(|item| mask(Kind::SecretText, item));
+            items.iter_mut().flat_map(Node::cells_mut).for_each(|item| mask(Kind::SecretText, item));
             false
         }
         _ => false,
@@ -176,14 +187,17 @@ fn holds_prose(node: &Node) -> bool {
             let is_sentence = words > 3 || text.ends_with(['.', '?', '!']) || is_unspaced_script();
             is_sentence && cell::read(text) == Cell::Text
         }
-        Node::Array(items) => items.iter().any(|item| !matches!(item, Node::Object(_)) && holds_prose(item)),
+        Node::Array(items) | Node::Column(Column::Mixed(items)) => {
+            items.iter().any(|item| !matches!(item, Node::Object(_)) && holds_prose(item))
+        }
         _ => false,
     }
 }
 
 /// A prompt gives way to a short digest, since it may be all that tells two rows apart.
-fn remove_prose(kind: Kind, node: &mut Node) -> bool {
+fn remove(kind: Kind, node: &mut Node) -> bool {
     *node = match &*node {
+        Node::Text(_) | Node::Numbers(_) | Node::Array(_) if kind == Kind::Generated => Node::Null,
         Node::Text(text) if cell::read(text) != Cell::Text => return false,
         Node::Text(text) if kind == Kind::Prompt => {
             Node::Text(format!("text #{:.6}", file::digest(text.as_bytes())).into())

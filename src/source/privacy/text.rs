@@ -44,6 +44,9 @@ fn compile(pattern: &str) -> Option<Regex> {
 
 /// The text as it may be published.
 pub fn scrub(text: &str) -> Cow<'_, str> {
+    if text.len() < "/root".len() {
+        return text.into();
+    }
     let text = without_secrets(text);
     if !["home", "sers", "/root"].iter().any(|mark| text.contains(mark)) {
         return text;

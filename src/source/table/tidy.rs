@@ -47,7 +47,7 @@ fn counts_rows(records: &[Node]) -> bool {
     column(records, 0).try_fold(-1.0, next).is_some()
 }
 
-/// Moves a last row such as `Total` to the context, where it is evidently no run of its own.
+/// Leaves out a last row such as `Total`, where it is evidently no run of its own.
 fn take_summary(records: &mut Records, document: &mut Document) -> Option<()> {
     let (Node::Object(last), above) = records.nodes.split_last()? else { return None };
     let (label_at, label) = last.values.iter().enumerate().find(|(_, cell)| **cell != Node::Null)?;
@@ -69,10 +69,9 @@ fn take_summary(records: &mut Records, document: &mut Document) -> Option<()> {
     if !is_among_numbers && !is_summary {
         return None;
     }
-    let entries = numbers().map(|(at, number)| (format!("{label} of {}", last.keys[at]), Node::Number(number)));
-    document.context.extend(entries);
     records.nodes.pop();
     let line = records.lines.pop()?;
+    document.left_out.push((format!("line {line}"), "it sums up the other rows".to_owned()));
     let message = format!("The “{label}” row on line {line} sums up the others, so it is not counted as a run.");
     document.notes.push(Note::new(Rule::Reading, message, 1, Vec::new()));
     Some(())

@@ -68,9 +68,7 @@ fn credit(sheets: &mut [Sheet], original: usize, copy: usize, count: usize) {
     let source: Source = sheets[copy].document.source.clone();
     let is_whole = sheets[copy].records.is_empty();
     let document = &mut sheets[original].document;
-    let place =
-        if original == copy { "twice in".to_owned() } else { format!("both in {} and in", document.source.path) };
-    let message = format!("A run that is stored {place} {} counts once.", source.path);
+    let message = "A run that is stored more than once, or in several forms, counts once.".to_owned();
     document.notes.push(Note::new(Rule::Reading, message, count, vec![source.path.clone()]));
     document.companions.extend(is_whole.then_some(source));
 }

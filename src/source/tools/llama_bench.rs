@@ -5,6 +5,7 @@ use super::nodes::outputs;
 use super::record::{Kind, Record, hash};
 use super::{Form, Sheet, Tool, vocabulary};
 use crate::diagnostic::Diagnostic;
+use crate::model::stats;
 use crate::source::cell::{self, Cell};
 use crate::source::{Document, Node, spot, table};
 
@@ -94,8 +95,11 @@ fn record(test: &Node, place: String) -> Record {
     test.entries().for_each(|(key, value)| add_setting(&mut record, key, value));
 
     let (mean, std) = (test.number("avg_ts"), test.number("stddev_ts"));
-    let (rates, times) = (test.numbers_at("samples_ts"), test.numbers_at("samples_ns"));
-    let tokens = prompt.unwrap_or(0.0) + generated.unwrap_or(0.0);
+    let (times, tokens) = (test.numbers_at("samples_ns"), prompt.unwrap_or(0.0) + generated.unwrap_or(0.0));
+    // The stored rates are cut to six digits, so they are worked out again where that gives the stored mean.
+    let rates: Vec<f64> = times.iter().map(|time| 1e9 * tokens / time).collect();
+    let agrees = stats::mean(&rates).zip(mean).is_some_and(|(own, stored)| (own / stored - 1.0).abs() < 1e-4);
+    let rates = if agrees { rates } else { test.numbers_at("samples_ts") };
     let stored = [("mean", mean), ("std", std.filter(|std| *std > 0.0))];
     record.runs(&format!("{prefix}_throughput"), rates, &stored).own("avg_ts");
     // `stddev_ns` is left out, since the tool's sum for it can overflow.

@@ -17,7 +17,7 @@ mod vocabulary;
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, Found, folder_of, name_of, privacy};
+use super::{Document, Found, Node, Origin, blocks, folder_of, name_of, privacy};
 use sheet::Form;
 pub use sheet::Sheet;
 
@@ -71,6 +71,13 @@ pub fn read_text(text: &str, path: &str) -> Option<Sheet> {
 
 /// The sheet of a tool that writes JSON or a table. It takes over what was noted in reading the file.
 pub fn read_tree(document: &mut Document) -> Option<Sheet> {
+    if let Node::Array(items) = &mut document.root
+        && items.iter().any(|item| item.block_len().is_some())
+    {
+        let start = Document::new("jsonl", Node::Array(items[..1].into()), Origin::Json);
+        TREE_READERS.iter().find_map(|read| read(&start))?;
+        *items = blocks::unpacked(items).into();
+    }
     let mut sheet = TREE_READERS.iter().find_map(|read| read(document)).filter(|sheet| !sheet.records.is_empty())?;
     if document.source.format.ends_with("sv") {
         sheet.form = sheet.form.max(Form::Csv);

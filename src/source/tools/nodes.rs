@@ -6,11 +6,11 @@ use crate::source::{Document, Key, Node, Origin};
 impl Node {
     /// The value at a path such as `metrics/latency/0`, unless it is null.
     pub(super) fn at(&self, path: &str) -> Option<&Self> {
-        let step = |node, key| match node {
-            &Self::Array(ref items) => items.get(str::parse::<usize>(key).ok()?),
-            _ => Self::get(node, key),
-        };
-        path.split('/').try_fold(self, step).filter(|node| **node != Self::Null)
+        let found = path.split('/').try_fold(self, |node, key| match node {
+            Self::Array(items) => items.get(key.parse::<usize>().ok()?),
+            _ => node.get(key),
+        });
+        found.filter(|node| **node != Self::Null)
     }
 
     /// The value at the first of these paths that has one.
@@ -66,10 +66,6 @@ impl Node {
 
     pub(super) fn entries_at(&self, path: &str) -> impl Iterator<Item = (&Key, &Self)> {
         self.at(path).into_iter().flat_map(Self::entries)
-    }
-
-    pub(super) fn is_scalar(&self) -> bool {
-        !matches!(self, Self::Numbers(_) | Self::Array(_) | Self::Object(_))
     }
 
     /// A scalar as text; nothing for the rest.

@@ -98,6 +98,25 @@ fn broken_json_is_named_with_line_column_and_cause() {
 }
 
 #[test]
+fn a_long_log_reads_as_the_same_list_does() {
+    let line = |at: usize| match (["a", "b"][at % 2], at % 97) {
+        (engine, 0) => format!(r#"{{"request_id": {at}, "engine": "{engine}", "error": "lost at /home/ann/x"}}"#),
+        (engine, spread) => {
+            let usage = format!(r#""usage": {{"output_tokens": {}}}, "api_key": "hunter2""#, 31 + at % 53);
+            format!(r#"{{"request_id": {at}, "engine": "{engine}", "latency_ms": {spread}.{at}1, {usage}}}"#)
+        }
+    };
+    let lines: Vec<String> = (0..3000).map(line).collect();
+    let without_places = |data: Data| {
+        let places = regex::Regex::new(r#""sources":\[[^\]]*\]"#).unwrap();
+        places.replace_all(&data.0.to_string(), "").into_owned()
+    };
+    let log = without_places(Data::of_file("runs.jsonl", lines.join("\n")));
+    assert_eq!(log, without_places(Data::of_file("runs.json", format!("[{}]", lines.join(",")))));
+    assert!(log.contains("latency") && !log.contains("hunter2"));
+}
+
+#[test]
 fn other_files_are_no_error() {
     let project = Project::new()
         .with("results/runs.csv", TABLE)

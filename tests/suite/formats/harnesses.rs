@@ -63,5 +63,8 @@ fn go_lines_of_one_name_are_runs() {
     assert!(
         runs.len() == 2 && runs.contains(&json!([400.5, 401.5, 402.5])) && runs.contains(&json!([200.5, 201.5, 202.5]))
     );
-    assert_eq!((&data.metric("time")["unit"], &data.metric("hits/op")["better"]), (&"ns/op".into(), &"higher".into()));
+    assert_eq!(
+        (&data.metric("time")["unit"], &data.metric("hits_per_op")["better"]),
+        (&"ns/op".into(), &"higher".into())
+    );
 }

@@ -35,8 +35,10 @@ fn llama_benchy_in_each_format() {
         let data = Data::of_fixture(&format!("llama-benchy/{format}"));
         data.assert("pp_throughput", "context_size=0", 2000.25);
         data.assert("tg_throughput", "context_size=4096", 55.25);
-        data.assert("ttft", "context_size=4096", 900.25);
-        assert_eq!(data.metric("ttft")["unit"], "ms");
+        // Only the JSON says which run each request belongs to.
+        let ttft = if format == "json" { "ttft" } else { "ttft.mean" };
+        data.assert(ttft, "context_size=4096", 900.25);
+        assert_eq!(data.metric(ttft)["unit"], "ms");
     }
 }
 

@@ -41,6 +41,10 @@ pub fn read(document: &Document) -> Option<Sheet> {
     let records = reports.iter().map(|report| record(report.node, document.place(&report.pointer)));
     let mut sheet = Sheet::new(&INFERENCE_PERF, records.collect());
     sheet.leave_out("prompt_len, output_len, schedule_delay", "only their means are kept");
+    // A stage's number says nothing that its load does not, and stage 3 of two sweeps need not be the same load.
+    let stage = document.source.path.rsplit_once("stage_").filter(|(_, name)| !name.contains('/'));
+    let has_load = sheet.records.iter().all(|record| record.field("concurrency").is_some());
+    sheet.document.gather_path = stage.filter(|_| has_load).map(|(start, _)| format!("{start}stages.json"));
     Some(sheet)
 }
 

@@ -41,7 +41,11 @@ fn without_placeholders(mut record: Record) -> Record {
 
 /// A key that the reader does not know: the user's metadata, or something that the tool has added.
 fn pass_on(record: &mut Record, key: &str, value: &Node) {
-    let kind = if matches!(value, Node::Text(_) | Node::Bool(_)) { Kind::Setting } else { Kind::Unknown };
+    let kind = match value {
+        Node::Text(text) if text.contains("://") => Kind::Provenance,
+        Node::Text(_) | Node::Bool(_) => Kind::Setting,
+        _ => Kind::Unknown,
+    };
     // It must not take the place of a known field, or its unit.
     let is_taken = vocabulary::SERVING.hint(key).is_some_and(|hint| hint.meaning.is_some() || hint.better.is_some());
     let name = if is_taken { format!("{key} (as stored)") } else { key.to_owned() };

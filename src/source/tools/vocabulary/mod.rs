@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::record::{Column, Kind};
-use crate::model::{FieldHint, Recipe};
+use crate::model::{FieldHint, Recipe, Statistic};
 
 pub static SERVING: Vocabulary = Vocabulary::new(include_str!("serving.toml"));
 pub static LLAMA_BENCH: Vocabulary = Vocabulary::new(include_str!("llama-bench.toml"));
@@ -32,10 +32,16 @@ impl Vocabulary {
         self.recipe().fields.get(key)
     }
 
-    pub fn rank(&self, column: &Column) -> usize {
+    /// The statistics of one quantity stand as mean, deviation, then from the least to the greatest.
+    pub fn rank(&self, column: &Column) -> (usize, u64) {
         let fields = &self.recipe().fields;
         let other = || fields.get_index_of("*").filter(|_| matches!(column.kind, Kind::Setting | Kind::Unknown));
-        fields.get_index_of(column.quantity()).or_else(other).unwrap_or(usize::MAX)
+        let known = fields.get_index_of(column.quantity());
+        let statistic =
+            column.key.split_once('.').filter(|_| known.is_some()).and_then(|(_, own)| Statistic::parse(own));
+        let within = statistic
+            .map_or(0, |own| own.rank().map_or(u64::from(own == Statistic::Std), |share| 2 + (share * 1e9) as u64));
+        (known.or_else(other).unwrap_or(usize::MAX), within)
     }
 }
 
