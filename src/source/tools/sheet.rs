@@ -138,9 +138,11 @@ impl Layout {
         let hints = columns.iter().filter_map(|column| Some((column.key.clone(), hint(column, tool.vocabulary)?)));
         let recipe = Recipe { name: tool.format.to_owned(), fields: hints.collect(), ..Recipe::default() };
         let traced = || columns.iter().filter(|column| column.trace != Trace::default());
+        // SGLang's `concurrency` must not answer for ours.
+        let keys: FxHashSet<&str> = columns.iter().map(|column| &*column.key).collect();
         let alias = |column: &Column| {
             let dotted = column.trace.pointer.replace('/', ".").replace("~1", "/").replace("~0", "~");
-            (dotted != column.key && !dotted.is_empty()).then(|| (column.key.as_str().into(), dotted.into()))
+            (!dotted.is_empty() && !keys.contains(&*dotted)).then(|| (column.key.as_str().into(), dotted.into()))
         };
         Self {
             format: tool.format,
