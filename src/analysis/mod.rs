@@ -108,6 +108,11 @@ impl<'a> Study<'a> {
         (self.dataset.dimensions[sweep.dimension].progression == Some(Progression::Time)).then_some(sweep.dimension)
     }
 
+    /// Whether the first headline metric is the sum of others.
+    pub fn is_about_parts(&self) -> bool {
+        self.breakdown.as_ref().is_some_and(|own| self.headline.first() == Some(&own.whole))
+    }
+
     pub fn capacities(&self) -> Vec<Capacity> {
         let both = self.scaling.as_ref().zip(self.slo.as_ref());
         both.map(|(scaling, slo)| scaling.capacities(self.index, self.dataset, slo)).unwrap_or_default()

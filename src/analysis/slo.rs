@@ -34,9 +34,11 @@ pub enum Subject {
 
 impl Slo {
     pub fn of(dataset: &Dataset, limits: &[SloLimit]) -> Option<Self> {
+        let is_open = limits.iter().any(|own| own.stat.is_none());
         let reading = |stat: Option<Statistic>| {
             let bounds: Option<Vec<Bound>> = limits.iter().map(|own| bound(dataset, own, own.stat.or(stat))).collect();
-            let stats = limits.iter().filter_map(|own| own.stat.or(stat));
+            // A reading goes by the statistic that it gives to the limits that name none.
+            let stats = limits.iter().filter_map(|own| if is_open { stat } else { own.stat });
             let highest = stats.max_by(|a, b| a.rank().unwrap_or(0.5).total_cmp(&b.rank().unwrap_or(0.5)));
             Some(Reading { stat: highest, bounds: bounds.filter(|bounds| !bounds.is_empty())? })
         };
@@ -46,7 +48,7 @@ impl Slo {
         tails.sort_by(|a, b| b.total_cmp(a));
         let tail = tails.into_iter().chain([99.0]).find_map(|rank| reading(Some(Statistic::Percentile(rank))));
         let mut readings: Vec<Reading> = typical.into_iter().chain(tail).collect();
-        readings.dedup();
+        readings.dedup_by(|a, b| a.bounds == b.bounds);
         let curves = limits.iter().map(|own| distribution(dataset, own)).collect();
         (!readings.is_empty()).then_some(Self { readings, curves })
     }

@@ -148,8 +148,8 @@ impl Metric {
 impl Dataset {
     /// A row's levels of these dimensions: `eagle3, load 8`.
     pub fn phrase(&self, row: &Row, dimensions: impl IntoIterator<Item = usize>) -> String {
-        let phrases: Vec<String> =
-            dimensions.into_iter().map(|d| self.dimensions[d].level_phrase(row.key[d])).collect();
+        let telling = dimensions.into_iter().filter(|d| self.dimensions[*d].levels.len() > 1);
+        let phrases: Vec<String> = telling.map(|d| self.dimensions[d].level_phrase(row.key[d])).collect();
         phrases.join(", ")
     }
 

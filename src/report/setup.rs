@@ -90,7 +90,7 @@ fn extent(dimension: &Dimension) -> Option<String> {
     let (first, last) = (*set.first()?, *set.last()?);
     let is_short = |level: usize| dimension.level_label(level).chars().count() <= 24;
     Some(match (dimension.kind, set.len()) {
-        (_, 1) => return None,
+        (_, 1) => dimension.level_phrase(first),
         (DimensionKind::Sweep, _) if dimension.levels[first].as_number().is_some() => {
             format!("{} {}", dimension.noun(), span(dimension.level_label(first), &dimension.level_value(last)))
         }

@@ -174,11 +174,11 @@ pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// A change as a percentage while it is small, else as a factor: `−1.7%`, `54.7×`, `÷55.1`.
+/// A change as a percentage while it is small, else as a factor: `−1.7%`, `54.7×`, `55.1× lower`.
 pub fn change(ratio: f64) -> String {
     match ratio {
         _ if ratio >= 2.0 => number::ratio(ratio),
-        _ if ratio > 0.0 && ratio < 0.1 => format!("÷{}", number::rounded(1.0 / ratio)),
+        _ if ratio > 0.0 && ratio < 0.1 => format!("{} lower", number::ratio(1.0 / ratio)),
         _ => number::change(ratio),
     }
 }

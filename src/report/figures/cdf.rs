@@ -91,11 +91,20 @@ pub fn cdf(frame: &Frame, distributions: &[usize]) -> Option<Figure> {
 fn arranged<'a>(frame: &Frame<'a>, distributions: &[usize]) -> Frame<'a> {
     let mut frame = Frame { x: Vec::new(), ..frame.clone() };
     let rows = &frame.dataset.rows;
-    frame.rows.retain(|row| distributions.iter().any(|index| rows[*row].distribution(*index).is_some()));
+    let size = |row: &usize| {
+        distributions.iter().filter_map(|index| Some(rows[*row].distribution(*index)?.values.len())).max()
+    };
+    frame.rows.retain(|row| size(row).is_some());
+    let (full, sparse): (Vec<usize>, Vec<usize>) = frame.rows.iter().partition(|row| size(row) >= Some(LEAST_VALUES));
+    if !full.is_empty() && !sparse.is_empty() {
+        frame.rows = full;
+        frame.omissions.push(format!("Rows with under {LEAST_VALUES} values are left out."));
+    }
     let free: Vec<usize> = frame.varying().into_iter().filter(|d| !frame.facets.contains(d)).collect();
     if frame.series.is_empty() {
         let preferred =
-            frame.study.treatments.iter().copied().chain(frame.study.sweeps.iter().map(|own| own.dimension));
+            frame.study.treatments.iter().copied().chain(frame.study.scaling.iter().map(|own| own.dimension));
+        let preferred = preferred.chain(frame.study.sweeps.iter().map(|own| own.dimension));
         let first = preferred.chain(free.iter().copied()).find(|d| free.contains(d));
         frame.series = if frame.count(&free) <= MOST_SERIES / 2 { free.clone() } else { Vec::from_iter(first) };
     }

@@ -17,7 +17,7 @@ pub fn explained_rows(study: &Study, breakdown: &Breakdown) -> Option<[usize; 2]
 }
 
 pub fn findings(study: &Study) -> Vec<String> {
-    let Some(breakdown) = study.breakdown.as_ref().filter(|own| study.headline.first() == Some(&own.whole)) else {
+    let Some(breakdown) = study.breakdown.as_ref().filter(|_| study.is_about_parts()) else {
         return Vec::new();
     };
     let changed = explained_rows(study, breakdown).and_then(|rows| change(study, breakdown, rows));

@@ -22,13 +22,17 @@ pub fn findings(study: &Study) -> Vec<String> {
     let mut found = serving::findings(study);
     let sweep = sweep::findings(study);
     // A page about a sweep keeps a place for it, unless the SLO has told that story.
-    let room = MOST - usize::from(found.is_empty() && !sweep.is_empty());
+    let has_curve = study.sweeps.first().is_some_and(|sweep| sweep.is_curve());
+    let room = MOST - usize::from(found.is_empty() && has_curve && !sweep.is_empty());
     let (leading, further) = comparisons(study);
     found.extend(leading);
     found.extend(breakdown::findings(study));
     found.extend(further);
     found.truncate(room);
-    found.extend(sweep);
+    // Two points of a sweep are worth a sentence only where little else is said.
+    if has_curve || found.len() < FEWEST {
+        found.extend(sweep);
+    }
     found.truncate(MOST);
     if found.is_empty() {
         found = plain::findings(study);

@@ -65,13 +65,19 @@ impl Serving<'_> {
 
     /// Empty for the only series.
     fn name(&self, row: usize) -> String {
-        let others: Vec<usize> = self.dataset.others(self.scaling.dimension).collect();
-        let phrase = self.dataset.phrase(&self.dataset.rows[row], others.iter().copied());
-        if others.len() > 1 { phrase.replace(", ", " / ") } else { phrase }
+        let others = self.dataset.others(self.scaling.dimension);
+        let phrases = others.map(|other| self.dataset.phrase(&self.dataset.rows[row], [other]));
+        phrases.filter(|phrase| !phrase.is_empty()).collect::<Vec<_>>().join(" / ")
     }
 
     fn names(&self, rows: &[usize]) -> String {
-        short_list(rows.iter().map(|row| self.name(*row)), 3)
+        const LONGEST: usize = 48;
+        let (names, all) = (short_list(rows.iter().map(|row| self.name(*row)), 3), self.scaling.curves.len());
+        match rows.len() {
+            count if count == all && all > 2 => format!("all {all} series"),
+            count if count > 1 && names.chars().count() > LONGEST => format!("{count} of the {all} series"),
+            _ => names,
+        }
     }
 
     fn capacity(&self, slo: &Slo) -> String {

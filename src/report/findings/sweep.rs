@@ -1,6 +1,8 @@
 //! What happens along a sweep.
 
-use crate::analysis::{Curve, LEAST_GAIN, Scaling, Study, best_row, greatest_gain, lines, measured, reference_line};
+use crate::analysis::{
+    Curve, LEAST_GAIN, Scaling, Study, Sweep, best_row, greatest_gain, lines, measured, reference_line,
+};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, span, upper_first};
 use crate::model::{Dataset, Level, number, stats};
@@ -13,11 +15,12 @@ const TURN: f64 = 0.1;
 pub fn findings(study: &Study) -> Vec<String> {
     let scaling = study.scaling.as_ref().filter(|own| own.throughput.is_some());
     let gain = scaling.and_then(|own| greatest_gain(study.dataset, own.dimension, own.throughput?));
-    let mut sweeps: Vec<usize> = study.sweeps.iter().take(2).map(|sweep| sweep.dimension).collect();
-    sweeps.sort_by_key(|sweep| !(gain >= Some(LEAST_GAIN) && study.dataset.dimensions[*sweep].is_load()));
+    let mut sweeps: Vec<Sweep> = study.sweeps.iter().copied().take(2).collect();
+    let is_load = |sweep: &Sweep| sweep.is_curve() && study.dataset.dimensions[sweep.dimension].is_load();
+    sweeps.sort_by_key(|sweep| !(gain >= Some(LEAST_GAIN) && is_load(sweep)));
 
     let mut found = Vec::new();
-    for sweep in sweeps.iter().copied() {
+    for sweep in sweeps.iter().map(|sweep| sweep.dimension) {
         let most = if found.is_empty() { 2 } else { 1 };
         let Some((scaling, gain)) = scaling.filter(|own| own.dimension == sweep).zip(gain) else {
             found.extend(trend(study, sweep, &study.headline).into_iter().take(most));

@@ -66,18 +66,19 @@ pub fn plan(studies: &[Study]) -> (Option<Exhibit>, Vec<Section>) {
 }
 
 fn main_sections(study: &Study) -> Vec<Section> {
-    let mut sections = vec![serving::section(study)];
-    sections.extend(comparison::sections(study));
-    sections.extend([results::breakdown(study), results::section(study), results::distributions(study)]);
+    let mut sections = comparison::sections(study);
+    let mut place = |is_first: bool, section| sections.insert(if is_first { 0 } else { sections.len() }, section);
+    place(study.is_about_parts(), results::breakdown(study));
+    place(study.scaling.as_ref().is_some_and(|own| own.has_capacity()), serving::section(study));
+    sections.extend([results::section(study), results::distributions(study)]);
     sections
 }
 
 /// A breakdown of the first metric, else its curves, else a forest of several tests, else its values.
 fn take_lead(study: &Study, sections: &mut [Section]) -> Option<Exhibit> {
-    let is_about_parts = study.breakdown.as_ref().is_some_and(|own| study.headline.first() == Some(&own.whole));
     let has_curve = study.sweeps.first().is_some_and(|sweep| sweep.is_curve());
     let standing = |section: &Section, exhibit: &Exhibit| match exhibit {
-        Exhibit::Figure(own) if own.kind == FigureKind::Stack && is_about_parts && !has_curve => Some(0),
+        Exhibit::Figure(own) if own.kind == FigureKind::Stack && study.is_about_parts() && !has_curve => Some(0),
         Exhibit::Figure(own)
             if own.kind == FigureKind::Forest && !has_curve && comparison::has_tests_to_show(study) =>
         {
@@ -115,6 +116,9 @@ fn side_section(study: &Study, may_draw: bool) -> Section {
     if is_drawn {
         draft.section.remarks.extend(super::findings::findings(study).into_iter().take(1));
         results::figures(&mut draft, study, 1);
+        if study.is_about_parts() {
+            draft.section.exhibits.extend(results::breakdown(study).exhibits);
+        }
         serving::add_capacity(&mut draft, study);
     }
     let title = format!("{}: all values", dataset.label);

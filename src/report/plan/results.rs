@@ -31,6 +31,15 @@ pub fn figures(draft: &mut Draft, study: &Study, most: usize) {
         return draft.figure("values", figures::single_row(&frame.with_metrics(&with_statistics(study)), None));
     }
     let x = study.sweeps.first().filter(|sweep| sweep.is_curve()).map(|sweep| sweep.dimension);
+    let mut frame = frame;
+    if let Some(breakdown) = study.breakdown.as_ref().filter(|_| x.is_none() && study.is_about_parts()) {
+        // The stack shows these, all but the spread of their runs.
+        let has_runs =
+            |metric: usize| study.dataset.rows.iter().any(|row| row.cell(metric).is_some_and(|cell| cell.n > Some(1)));
+        frame
+            .metrics
+            .retain(|metric| !breakdown.parts.contains(metric) && (*metric != breakdown.whole || has_runs(*metric)));
+    }
     let frame = x.map_or_else(|| frame.clone().across(), |x| readable_curves(frame.clone().along(x)));
     for part in frame.split().into_iter().take(most) {
         let figure = if x.is_some() { figures::lines(&part) } else { figures::categories(&part, None) };
