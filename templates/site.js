@@ -39,12 +39,12 @@
   };
 
   /**
-   * Keeps a number on one line with its unit. The text stays as it is, to be searched and copied.
+   * Keeps a range, or a number with its unit, on one line. The text stays as it is, to be searched and copied.
    * @param {Node} text
    */
   const bindUnits = (text) => {
     if (!(text instanceof Text)) return;
-    const parts = text.data.split(/((?:[≤≥] )?\d[\d,.]* (?:[nµm]?s|[kKMGT]?i?B|W|J|\w+\/s)\b)/);
+    const parts = text.data.split(/((?:[≤≥] )?\d[\d,.–]* (?:[nµm]?s|[kKMGT]?i?B|W|J|\w+\/s)\b|\d[\d,.]*–\d[\d,.]*)/);
     /** @param {string} textContent */
     const bound = (textContent) =>
       Object.assign(document.createElement("span"), { className: "quantity", textContent });

@@ -119,7 +119,10 @@ fn the_manuals_examples_build() {
     let examples = captures("(?s)\n```markdown\n(.*?)\n```\n", &manual);
     let examples = [examples, captures("(?s)\n````markdown\n(.*?)\n````\n", &manual)].concat();
     assert_eq!(examples.len(), 3);
-    let project = Project::with_examples(&["latency-breakdown", "l4-serving"]);
+    let project = Project::with_examples(&["latency-breakdown", "l4-serving"])
+        .with("book.toml", "experiment.march.files = \"march.csv\"\nexperiment.april.files = \"april.csv\"")
+        .with("results/march.csv", sweep(1.0))
+        .with("results/april.csv", sweep(2.0));
     let page = built(project.with("content/manual.md", examples.join("\n\n"))).read("output/manual.md");
     assert_has(&page, &["418 ms a request,\na 2.54× gain.", "([Figure 1](#tail))", "**Table 1."]);
 }
