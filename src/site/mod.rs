@@ -96,3 +96,40 @@ impl Site<'_> {
 fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T, Diagnostic>>) -> Result<Vec<T>, Diagnostic> {
     results.collect::<Vec<_>>().into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::AuthoredFile;
+
+    const MARKDOWN: &str = r"(\n|\n\n|# |> |- |    |\[|!\[|\]|\]\(a\.md\)|\]\(#é\)|\[\]|\[r\]: a\.md|\[\^f\]:?|\{#i\}|\$|`|\*|\||\n===|<a href=a\.md|>|é|WORD){0,24}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_markdown_keeps_its_words_or_gives_a_placed_error(text in MARKDOWN) {
+            let file = |path: &str, text: &str| AuthoredFile { path: path.into(), shown_as: path.into(), bytes: text.into() };
+            let content = vec![file("a.md", "# A"), file("b.md", &text)];
+            let settings = SiteSettings { content, single_file: true, ..SiteSettings::default() };
+            let staged = Mutex::new(Vec::new());
+            let stage = |file: OutputFile| {
+                staged.lock().unwrap().extend((file.path == "b.md").then_some(file.bytes).unwrap_or_default());
+                Ok(())
+            };
+            match render(&settings, Vec::new(), &[], &|_| Ok(Page::default()), &stage) {
+                Err(mistake) => prop_assert!(mistake.place.is_some()),
+                // A title keeps only its words, and not those in its tags and links.
+                Ok(_) if text.contains("# ") || text.contains("===") => {}
+                Ok(_) => {
+                    let written = String::from_utf8(staged.into_inner().unwrap()).unwrap();
+                    prop_assert!(written.matches("WORD").count() >= text.matches("WORD").count());
+                }
+            }
+        }
+    }
+}

@@ -31,7 +31,12 @@ impl Paths {
         stem
     }
 
-    pub fn is_free(&self, path: &str) -> bool {
+    /// Takes a folder at the top, unless it could only have another name or spelling.
+    pub fn folder(&mut self, name: &str) -> bool {
+        self.enter("", name) == name
+    }
+
+    fn is_free(&self, path: &str) -> bool {
         !self.0.contains_key(&path.to_lowercase())
     }
 

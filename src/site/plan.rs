@@ -1,6 +1,6 @@
 //! Where each page and asset goes, in the order of the navigation, and where a link in prose leads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::paths::{Paths, alternatives, split_extension};
 use super::shell;
@@ -10,6 +10,8 @@ use crate::render::web::{Target, data_path, url};
 use crate::shape::Group;
 
 const PAGE_ENDINGS: [&str; 2] = [".html", ".md"];
+/// In a page's folder: where its exhibits' files go, and how their names end.
+const GENERATED: [(&str, &str); 2] = [("figures", ".svg"), ("tables", ".csv")];
 const PAPER: &str = "paper";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,10 @@ pub struct Plan<'a> {
     /// By each path that an author may write for it.
     known: HashMap<String, Known>,
     paths: Paths,
+    /// Those of the entries, in lower case.
+    folders: HashSet<String>,
+    /// The folders in which an asset lies where an exhibit's file could. A page of prose avoids them.
+    crowded: HashSet<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +71,7 @@ impl<'a> Plan<'a> {
         let (pages, assets): (Vec<_>, Vec<_>) = settings.content.iter().partition(|file| page_name(file).is_some());
         let mut pages: HashMap<&str, _> = pages.into_iter().filter_map(|file| Some((page_name(file)?, file))).collect();
         let index = pages.remove("index");
+        plan.crowded = assets.iter().filter_map(|file| exhibit_folder(&file.path)).collect();
         plan.reserve(settings);
         for group in groups {
             plan.add_experiment(group, pages.remove(group.id.as_str()))?;
@@ -77,10 +84,7 @@ impl<'a> Plan<'a> {
             }
         }
         plan.sort(&settings.order);
-        for file in assets {
-            plan.known.insert(file.path.clone(), Known::Asset(plan.assets.len()));
-            plan.assets.push((plan.paths.file(&file.path), file));
-        }
+        assets.into_iter().for_each(|file| plan.add_asset(file));
         let warnings = plan.displaced();
         settings.additional_css.iter().for_each(|file| plan.add_stylesheet(file));
         plan.learn_pages();
@@ -113,14 +117,29 @@ impl<'a> Plan<'a> {
     fn add_prose(&mut self, kind: Kind, name: &str, title: String, file: Option<&'a AuthoredFile>) {
         let stem = if kind == Kind::Index { name.to_owned() } else { self.paths.stem(name, &PAGE_ENDINGS) };
         let slug = folder_name(name);
-        let is_free = |folder: &String| folder != PAPER && self.paths.is_free(&format!("{folder}/figures"));
+        let is_free = |folder: &String| {
+            folder != PAPER
+                && !self.folders.contains(folder)
+                && !self.crowded.contains(folder)
+                && self.paths.folder(folder)
+        };
         let folder = alternatives(&slug).find(is_free).unwrap_or_default();
         self.push(Entry { kind, name: name.to_owned(), title, stem, folder, file });
     }
 
     fn push(&mut self, entry: Entry<'a>) {
-        ["figures", "tables"].iter().for_each(|part| drop(self.paths.file(&format!("{}/{part}", entry.folder))));
+        // A stand-in for the exhibits settles how their folders are spelled.
+        GENERATED.iter().for_each(|(part, ending)| drop(self.paths.file(&format!("{}/{part}/{ending}", entry.folder))));
+        self.folders.insert(entry.folder.to_lowercase());
         self.entries.push(entry);
+    }
+
+    /// The names of an experiment's exhibits are not known yet, so an asset that might have one moves aside.
+    fn add_asset(&mut self, file: &'a AuthoredFile) {
+        let is_in_the_way = exhibit_folder(&file.path).is_some_and(|folder| self.folders.contains(&folder));
+        let aside = file.path.rsplit_once('/').filter(|_| is_in_the_way).map(|(own, name)| format!("{own}-2/{name}"));
+        self.known.insert(file.path.clone(), Known::Asset(self.assets.len()));
+        self.assets.push((self.paths.file(aside.as_ref().unwrap_or(&file.path)), file));
     }
 
     /// The index, then what the author ordered, then the rest as it came: experiments before pages.
@@ -190,6 +209,13 @@ impl<'a> Plan<'a> {
 fn page_name(file: &AuthoredFile) -> Option<&str> {
     let (name, extension) = split_extension(&file.path);
     [".md", ".markdown"].iter().any(|own| extension.eq_ignore_ascii_case(own)).then_some(name)
+}
+
+/// The top folder, in lower case, of a path that has the form of an exhibit's.
+fn exhibit_folder(path: &str) -> Option<String> {
+    let path = path.to_lowercase();
+    let [folder, part, name] = path.split('/').collect::<Vec<_>>()[..] else { return None };
+    GENERATED.iter().any(|(own, ending)| part == *own && name.ends_with(ending)).then(|| folder.to_owned())
 }
 
 /// For a page without a heading: `guide/test-bed` gives "Test bed".

@@ -6,7 +6,7 @@ use super::escape::push_html;
 use super::trace::{self, NotedCells};
 use crate::model::{Column, Table, TableCell, Tone};
 
-/// In characters. In a wider table, each aside stands under its number.
+/// In characters. In a wider table each aside stands under its number, if that saves much.
 const PAGE_WIDTH: usize = 118;
 /// The space between two columns, in characters.
 const GUTTER: usize = 3;
@@ -61,7 +61,9 @@ fn width_in_digits(text: &str) -> usize {
 pub fn table(table: &Table, noted: &NotedCells) -> String {
     let styles: Vec<Style> =
         table.columns.iter().enumerate().map(|(index, own)| Style::of(table, index, own)).collect();
-    let is_stacked = styles.iter().map(Style::width).sum::<usize>() > PAGE_WIDTH;
+    let width: usize = styles.iter().map(Style::width).sum();
+    let saved: usize = styles.iter().filter(|style| style.column.is_numeric).map(|style| style.aside_width).sum();
+    let is_stacked = width > PAGE_WIDTH && saved * 6 > width;
     let mut writer = TableWriter {
         out: String::with_capacity(table.rows.len() * styles.len() * 64),
         noted,

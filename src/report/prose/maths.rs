@@ -20,7 +20,8 @@ pub fn events_sparing_prices(text: &str) -> Vec<(Event<'static>, Range<usize>)> 
     let mut masked = text.to_owned();
     for _ in 0..MOST_PASSES {
         let formulas = super::parser(&masked).into_offset_iter().filter(|(e, _)| matches!(e, Event::InlineMath(_)));
-        let signs: Vec<usize> = formulas.flat_map(|(_, range)| price_signs(text, range)).flatten().collect();
+        let signs: Vec<usize> =
+            formulas.filter(|(_, range)| opens_on_price(text, range)).map(|(_, range)| range.start).collect();
         if signs.is_empty() {
             break;
         }
@@ -35,13 +36,16 @@ pub fn events_sparing_prices(text: &str) -> Vec<(Event<'static>, Range<usize>)> 
     super::parser(&masked).into_offset_iter().map(restored).collect()
 }
 
-/// Which of a would-be formula's two dollar signs belong to prices.
-fn price_signs(text: &str, range: Range<usize>) -> [Option<usize>; 2] {
-    let inner = text[range.clone()].trim_matches('$');
-    let closes_on_price = text[range.end..].starts_with(|c: char| c.is_ascii_digit());
+/// Whether the dollar sign that opens a would-be formula belongs to a price.
+fn opens_on_price(text: &str, formula: &Range<usize>) -> bool {
+    let (inner, after) = (text[formula.clone()].trim_matches('$'), &text[formula.end..]);
+    let is_digit = |c: char| c.is_ascii_digit();
+    // In `$5 ($x$)` the second sign opens a formula of its own.
+    let meets_formula = inner.starts_with(is_digit)
+        && inner.contains(' ')
+        && after.starts_with(|c: char| c.is_alphabetic() || c == '\\');
     let runs_into_markup = without_backticks(inner).contains('`') || inner.contains("](");
-    let opens_on_price = closes_on_price || runs_into_markup || inner.starts_with('/');
-    [opens_on_price.then_some(range.start), (closes_on_price && !runs_into_markup).then(|| range.end - 1)]
+    after.starts_with(is_digit) || inner.starts_with('/') || meets_formula || runs_into_markup
 }
 
 /// GitHub also writes a formula as ``$`x`$``.
@@ -79,6 +83,8 @@ fn mathml(latex: &str, display: MathDisplay) -> Result<String, String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn reading(text: &str) -> String {
@@ -96,8 +102,20 @@ mod tests {
         for text in ["$5 and $6", "$5/$6/$7", "from $5-$10, 3% more", "in $/Mtok (or $/h)", "US$5, US$6"] {
             assert_eq!(reading(text), text);
         }
+        assert_eq!(reading("$5/$6 ($x$)"), "$5/$6 (<maths x>)");
         assert_eq!(reading("$5 for `$HOME`"), "$5 for <code $HOME>");
         assert_eq!(reading("$1/$2 when $2x^2$ is *low*"), "$1/$2 when <maths 2x^2> is low");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default()
+        })]
+
+        #[test]
+        fn the_mask_never_shows(text in r"(\$|\$5|[/ `*|\n\\é\[]|\]\(|\)|<a:|>|&amp;|\|-\|\n){0,16}") {
+            prop_assert!(!format!("{:?}", events_sparing_prices(&text)).contains('%'), "{}", text);
+        }
     }
 
     #[test]

@@ -114,3 +114,16 @@ fn files_that_would_collide_are_all_published() {
     assert_eq!(project.json("output/sweep/data.json")["id"], "sweep");
     assert_eq!(files.keys().map(|path| path.to_lowercase()).collect::<HashSet<_>>().len(), files.len());
 }
+
+#[test]
+fn assets_keep_their_paths_beside_the_files_of_exhibits() {
+    let project = book()
+        .with("content/Guide/a.md", "Text")
+        .with("content/guide.md", "```table\n```")
+        .with("content/rig.md", "```figure\n```")
+        .with("content/rig/figures/figure.svg", "Mine")
+        .with("content/sweep/figures/photo.png", "Mine");
+    let files = files(&built(project));
+    assert_eq!([&files["rig/figures/figure.svg"], &files["sweep/figures/photo.png"]], ["Mine"; 2]);
+    assert!(files.contains_key("rig-2/figures/figure.svg") && files.contains_key("guide-2/tables/table.csv"));
+}
