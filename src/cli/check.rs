@@ -85,7 +85,7 @@ fn table(outcome: &Outcome) -> Table {
             listed.iter().map(|cell| row(cell.standing, &cell.case, &cell.found)).chain(counts).collect()
         }
     };
-    let columns = ["Result", "Case", "Found"].map(|label| Column { label: label.into(), ..Column::default() });
+    let columns = ["Result", "Found", "Case"].map(|label| Column { label: label.into(), ..Column::default() });
     Table { columns: columns.to_vec(), key_columns: columns.len(), rows, ..Table::default() }
 }
 
@@ -95,6 +95,6 @@ fn row(standing: Standing, case: &str, found: &str) -> Vec<TableCell> {
         Standing::Unsure => ("unsure", Tone::Doubtful),
         Standing::Failed => ("FAILED", Tone::Bad),
     };
-    let cells = [result, (case, Tone::Plain), (found, Tone::Plain)];
+    let cells = [result, (found, Tone::Plain), (case, Tone::Plain)];
     cells.map(|(text, tone)| TableCell { text: text.into(), tone, ..TableCell::default() }).to_vec()
 }

@@ -114,7 +114,9 @@ struct Laid {
 
 impl Laid {
     fn new(column: &Column, index: usize, table: &Table) -> Self {
-        let short = |text: &str| printable(&wording::abridged(text, LONGEST_CELL)).into_owned();
+        // A long text in the last column pushes no other aside.
+        let longest = if index + 1 == table.columns.len() { usize::MAX } else { LONGEST_CELL };
+        let short = |text: &str| printable(&wording::abridged(text, longest)).into_owned();
         let empty = TableCell::default();
         let cells = || table.rows.iter().map(|row| row.get(index).unwrap_or(&empty));
         let aside =

@@ -85,7 +85,7 @@ impl Layout {
         // The usual results folder stays private also while `results` names only a part of it.
         let reserved = [self.root.join(super::FILE_NAME), prose.join("results")].map(|path| resolve(&path));
         let is_other_input = |path: &Path| {
-            let real = resolve(path);
+            let real = if path.is_dir() || path.is_symlink() { resolve(path) } else { path.to_owned() };
             prose.starts_with(&real)
                 || self.results.iter().chain(&self.templates).chain(&reserved).any(|own| *own == real)
         };

@@ -110,11 +110,23 @@ impl Amount {
         let text = text.trim();
         let mut ends = (1..=text.len().min(40)).rev();
         let (value, end) = ends.find_map(|end| Some((text.get(..end)?.parse::<f64>().ok()?, end)))?;
-        let unit = text[end..].trim().replace(['µ', 'μ'], "u");
+        let unit = usual_spelling(text[end..].trim());
         // What follows "1,5 s" or "1 000" is more of the number, and must not pass for a unit.
         let is_whole = !unit.starts_with(|c: char| c.is_ascii_digit() || matches!(c, ',' | '.' | '_'));
         (value.is_finite() && is_whole).then(|| Self { value, unit: Some(unit).filter(|unit| !unit.is_empty()) })
     }
+}
+
+/// A unit that an author typed, as datasets spell it.
+pub fn usual_spelling(unit: &str) -> String {
+    let part = |part: &str| match part {
+        "sec" | "secs" | "second" | "seconds" => "s".to_owned(),
+        "msec" | "millisecond" | "milliseconds" => "ms".to_owned(),
+        "tokens" | "token" if unit.contains('/') => "tok".to_owned(),
+        "requests" if unit.contains('/') => "req".to_owned(),
+        _ => part.replace(['µ', 'μ'], "u"),
+    };
+    unit.split('/').map(part).collect::<Vec<_>>().join("/")
 }
 
 impl<'de> Deserialize<'de> for Amount {

@@ -1,8 +1,8 @@
 //! The output folder: holding it against other builds, and looking into it without following links.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{io, thread};
 
 use super::at_path;
 use crate::diagnostic::Diagnostic;
@@ -39,7 +39,7 @@ impl Folder {
         // A build that was killed leaves its staging area behind.
         match folder.entry(STAGING)? {
             Entry::Missing => {}
-            Entry::Folder => fs::remove_dir_all(folder.staging())
+            Entry::Folder => remove_staging(&folder.staging())
                 .map_err(|error| Diagnostic::of_io("remove", &folder.staging(), &error))?,
             _ => return Err(folder.in_the_way(STAGING)),
         }
@@ -109,10 +109,24 @@ impl Folder {
 impl Drop for Folder {
     fn drop(&mut self) {
         if matches!(self.last_entry(STAGING), Ok(Entry::Folder)) {
-            let _ = fs::remove_dir_all(self.staging());
+            let _ = remove_staging(&self.staging());
         }
         let _ = self.made.iter().try_for_each(fs::remove_dir);
     }
+}
+
+/// The replaced files lie at its top. Freeing each may wait for the disk, so more threads than cores pay.
+fn remove_staging(staging: &Path) -> io::Result<()> {
+    const THREADS: usize = 16;
+    const LEAST_SHARE: usize = 32;
+    let entries: Vec<PathBuf> = fs::read_dir(staging)?.flatten().map(|entry| entry.path()).collect();
+    thread::scope(|scope| {
+        for share in entries.chunks_exact((entries.len() / THREADS).max(LEAST_SHARE)) {
+            let remove = move || share.iter().for_each(|path| drop(fs::remove_file(path)));
+            let _ = thread::Builder::new().stack_size(256 * 1024).spawn_scoped(scope, remove);
+        }
+    });
+    fs::remove_dir_all(staging)
 }
 
 fn lock(root: &Path, on_wait: &dyn Fn()) -> io::Result<File> {

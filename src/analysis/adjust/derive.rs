@@ -8,7 +8,7 @@ use super::runs::set_center;
 use crate::diagnostic::{Diagnostic, choices};
 use crate::model::{
     Center, ContextEntry, Dataset, Derived, Estimate, Experiment, ExperimentSettings, Level, Metric, Name, Note, Row,
-    Rule, SettingsFile, number, wording,
+    Rule, SettingsFile, number, usual_spelling, wording,
 };
 
 /// What a name in a formula stands for in one dataset.
@@ -85,7 +85,7 @@ fn metric(name: &str, derived: &Derived) -> Metric {
         quantity: name.to_owned(),
         quantity_label: label.clone(),
         label,
-        unit: derived.unit.as_ref().map(|unit| unit.replace(['µ', 'μ'], "u")),
+        unit: derived.unit.as_deref().map(usual_spelling),
         better: derived.better,
         ..Metric::default()
     }

@@ -71,7 +71,7 @@ pub fn choose_baselines(experiment: &mut Experiment, settings: &ExperimentSettin
             let dimension = &mut experiment.datasets[dataset].dimensions[index];
             dimension.baseline = dimension.level_named(level.get_ref());
             // To name a baseline is to ask for a comparison.
-            if dimension.kind == DimensionKind::Condition {
+            if dimension.baseline.is_some() {
                 dimension.kind = DimensionKind::Treatment;
             }
         }

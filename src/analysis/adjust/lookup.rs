@@ -4,7 +4,9 @@ use indexmap::IndexSet;
 use toml::Spanned;
 
 use crate::diagnostic::{Diagnostic, choices};
-use crate::model::{Amount, Dataset, Dimension, Experiment, LevelChoice, Metric, Name, Names, Row, SettingsFile, unit};
+use crate::model::{
+    Amount, Dataset, Dimension, Experiment, LevelChoice, Metric, Name, Names, Row, SettingsFile, unit, usual_spelling,
+};
 
 /// Some datasets and, in each, the index of one metric or dimension. Never empty.
 pub type Found = Vec<(usize, usize)>;
@@ -69,7 +71,7 @@ pub fn in_unit_of(metric: &Metric, amount: &Spanned<Amount>, file: &SettingsFile
     let (Amount { value, unit: given }, name) = (amount.get_ref(), &metric.name);
     match (given, &metric.unit) {
         (None, _) => Ok(*value),
-        (Some(given), Some(own)) => unit::convert(*value, given, own).ok_or_else(|| {
+        (Some(given), Some(own)) => unit::convert(*value, given, &usual_spelling(own)).ok_or_else(|| {
             file.fault(amount, format!("`{name}` is in {own}, and {given} does not convert to that"))
                 .remedy(format!("give the limit in {own}"))
         }),

@@ -71,6 +71,7 @@ fn a_run_that_failed_fails_the_gate() {
 fn bounds_convert_their_unit_and_hold_in_every_chosen_cell() {
     let cases = [
         ("at-most = '0.24 s'", 0),
+        ("at-most = '0.24seconds'", 0),
         ("at-most = '0.2 s'", 1),
         ("at-most = '0.2 s'\nwhere = { engine = 'new' }", 0),
         ("at-least = 94.5", 0),

@@ -28,6 +28,14 @@ fn title_headline_and_baseline_lead_the_page() {
 }
 
 #[test]
+fn a_baseline_on_a_sweep_has_its_levels_compared() {
+    let data = with_settings("baseline.batch_size = 1\nwhere.engine = 'old'").experiment();
+    let own = items(&data["comparisons"]).iter().find(|own| own["metric"] == "latency").unwrap();
+    assert_eq!([&own["dimension"], &own["baseline"], &own["candidate"]], [&json!("batch_size"), &json!(1), &json!(8)]);
+    assert_close(&own["geomean"], (300.5 + 200.5 + 204.5) / (160.5 + 100.5 + 102.5));
+}
+
+#[test]
 fn files_capture_dimensions() {
     let project = Project::new().with("book.toml", "[experiment.load]\nfiles = '{engine}/c{clients}.json'");
     for (path, time) in [("a/c1", 1.5), ("a/c2", 2.5), ("b/c1", 3.5), ("b/c2", 4.5)] {
@@ -63,7 +71,7 @@ fn labels_and_order_move_no_number() {
 fn filters_leave_rows_out_and_the_page_says_so() {
     let only = with_settings("where = { batch_size = 8 }");
     assert_eq!(keys(&only.experiment()), ["new 8", "old 8"]);
-    assert_close(&only.experiment()["comparisons"][0]["cells"][0]["key"]["batch_size"], 8.0);
+    assert_eq!(items(&only.experiment()["comparisons"][0]["cells"]).len(), 1);
     assert_has(&page(&only), &["where batch_size is 8", "2 rows are left out"]);
 
     let except = with_settings("except = { engine = 'new', batch_size = [1] }");
