@@ -80,7 +80,8 @@ impl<'a> Outline<'a> {
         let (few, many) = (small.marks.len(), large.marks.len());
         let is_within = shared * 5 >= few * 4 && few * 2 >= many;
         let is_cut_short = || shared > 0 && shared + 2 >= few && shared * 2 >= few && small.has_failure();
-        few > 0 && (shared * 5 >= (few + many - shared) * 3 || is_within || is_cut_short())
+        few > 0
+            && (shared * 10 >= (few + many - shared) * if shared >= 8 { 5 } else { 6 } || is_within || is_cut_short())
     }
 }
 

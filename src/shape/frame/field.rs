@@ -163,7 +163,7 @@ impl Field {
             }
             words => label::of_words(words),
         };
-        self.hint.label.clone().unwrap_or_else(of_words)
+        self.hint.label.clone().unwrap_or_else(|| label::with_capitals(&of_words(), self.key()))
     }
 
     /// `gpu.name` is not known by its last key alone.

@@ -6,7 +6,7 @@ use super::reading::ABSENT;
 use super::{Coded, Column, Data, Field, Kind, Places, Trail};
 use crate::model::{Level, Role, Statistic, unit};
 use crate::shape::naming::sense::{self, Lean};
-use crate::shape::naming::{Part, Tag};
+use crate::shape::naming::{Part, Tag, Tags, stamp};
 use crate::source::Node;
 use crate::source::cell::{self, Cell};
 
@@ -85,6 +85,9 @@ fn read_cells(field: &Field, coded: &Coded) -> Option<Vec<Cell>> {
     if is_word || is_found || field.role() == Some(Role::Failure) || field.kind == Kind::Path {
         return None;
     }
+    // A bare `time` may be the time of day.
+    let is_clock = field.name.own_words == ["time"] && coded.levels.iter().all(|level| level.to_string().contains(':'));
+    let is_span = is_measure && own.has(Tags::DURATION) && !own.has(Tag::Clock) && !is_clock;
     let mut cells = Vec::new();
     let mut words = 0;
     for level in &coded.levels {
@@ -96,7 +99,10 @@ fn read_cells(field: &Field, coded: &Coded) -> Option<Vec<Cell>> {
             Level::Bool(_) => return None,
             Level::Number(value) => Cell::Number { value: *value, unit: None, spread: None },
             Level::Text(text) if text.eq_ignore_ascii_case("unlimited") => cell::read("inf"),
-            Level::Text(text) => cell::read(text),
+            Level::Text(text) => match stamp::seconds(text).filter(|_| is_span) {
+                Some(value) => Cell::Number { value, unit: Some("s".to_owned()), spread: None },
+                None => cell::read(text),
+            },
         };
         words += usize::from(cell == Cell::Text);
         if words > if is_measure { 8 } else { 0 } {

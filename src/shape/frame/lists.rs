@@ -235,7 +235,9 @@ fn split_kinds(records: Vec<Record<'_>>, lists: usize) -> Vec<Vec<Record<'_>>> {
         layout_of.push(layout);
     }
     let mut order: Vec<usize> = (0..examples.len()).collect();
-    order.sort_by_key(|layout| (std::cmp::Reverse(examples[*layout].2), examples[*layout].1));
+    order.sort_by_cached_key(|layout| {
+        (std::cmp::Reverse((!has_error(examples[*layout].0), examples[*layout].2)), examples[*layout].1)
+    });
     let is_alone = |layout: &usize| examples[*layout].2 == 1 && examples[*layout].1.len() == 1;
     if examples.len() < 2 || records.len() <= lists || spread(&order).all(is_alone) {
         return Some(records).filter(|records| !records.is_empty()).into_iter().collect();
@@ -252,6 +254,13 @@ fn split_kinds(records: Vec<Record<'_>>, lists: usize) -> Vec<Vec<Record<'_>>> {
         kinds[kind_of.get(layout).copied().unwrap_or(0)].push(record);
     }
     kinds
+}
+
+fn has_error(record: &Node) -> bool {
+    let Node::Object(object) = record else { return false };
+    object
+        .iter()
+        .any(|(key, value)| value.as_text().is_some_and(|text| !text.is_empty()) && words::tags(key).has(Tag::Failure))
 }
 
 fn are_akin(usual: &[Key], keys: &[Key], node: &Node) -> bool {

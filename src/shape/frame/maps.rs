@@ -126,7 +126,18 @@ fn are_levels(site: &Site, keys: &[&str], inner: &Outline) -> bool {
             || name.own.has(Tag::Section)
             || name.own_words == ["rate"]
     };
-    if names.iter().all(is_section) && !keys.iter().any(|key| key.contains(|c: char| c.is_ascii_digit())) {
+    let is_swept = |(key, _): &(&str, &Node)| {
+        let own = Name::of(key);
+        own.own.has(Tag::Axis)
+            || own.own_words == ["value"]
+            || names
+                .iter()
+                .any(|name| name.own_words.iter().any(|word| own.own_words.contains(word)) && !own.names_a_measure())
+    };
+    let are_sweeps = names.iter().all(|name| name.own.has(Tag::Section) && !name.own.has(Tag::Variant))
+        || inner.leaves.iter().any(is_swept);
+    if names.iter().all(is_section) && are_sweeps && !keys.iter().any(|key| key.contains(|c: char| c.is_ascii_digit()))
+    {
         return false;
     }
     let is_named = |(key, node): &(&str, &Node)| {
@@ -149,8 +160,15 @@ fn are_levels(site: &Site, keys: &[&str], inner: &Outline) -> bool {
     let is_plain_statistics = inner.leaves.iter().all(|(key, _)| {
         Name::parse(&[key], true).is_bare || Name::of(key).own.has(Tag::Count | Tag::Size | Tag::UnitName | Tag::Part)
     });
-    let quantities =
-        names.iter().filter(is_quantity).filter(|name| is_plain_statistics || name.names_a_measure()).count();
+    // `read` and `write` are two cases, but beside `total` or `latency` they are parts of one.
+    let has_whole = names.iter().any(|name| {
+        name.names_a_measure() || name.own.has(Tag::Spare | Tag::Size) || name.own_words.contains(&"other".to_owned())
+    });
+    let quantities = names
+        .iter()
+        .filter(is_quantity)
+        .filter(|name| (is_plain_statistics && has_whole) || name.names_a_measure())
+        .count();
     let is_by_number = parts::factors(keys)
         .iter()
         .all(|factor| factor.name.is_some() && factor.levels.iter().all(|level| level.as_number().is_some()));

@@ -57,7 +57,7 @@ pub struct Frames<'a> {
     pub asked: RefCell<Vec<(Vec<String>, String)>>,
 }
 
-impl Frames<'_> {
+impl<'a> Frames<'a> {
     /// What one dialect says of a field.
     pub fn hint_in<K: AsRef<str>>(&self, dialect: &Dialect, keys: &[K], pointer: &str) -> FieldHint {
         if dialect.recipes.is_empty() {
@@ -90,7 +90,11 @@ impl Frames<'_> {
         (0..self.all[frame].len()).map(|row| self.row_in(ancestor, frame, row) as u32).collect()
     }
 
+    pub fn children(&self, frame: usize) -> impl Iterator<Item = &Frame<'a>> {
+        self.all[frame + 1..].iter().filter(move |own| own.parent == Some(frame))
+    }
+
     pub fn has_children(&self, frame: usize) -> bool {
-        self.all[frame + 1..].iter().any(|own| own.parent == Some(frame))
+        self.children(frame).next().is_some()
     }
 }

@@ -47,13 +47,16 @@ pub fn is_round(value: f64) -> bool {
     size == 0.0 || size.is_infinite() || is_short || is_whole || is_binary(size) || (size % 10.0 == 0.0 && size < 200.0)
 }
 
-/// Whether distinct numbers look like the levels of a sweep: mostly round, or evenly spaced.
+/// Whether distinct numbers look like the levels of a sweep: mostly round, or spaced by one step or one factor.
 pub fn look_chosen(levels: &[f64]) -> bool {
     let sorted = crate::model::stats::sorted(levels);
     let steps: Vec<f64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let is_even = steps.len() > 2 && steps.iter().all(|step| (step - steps[0]).abs() <= steps[0] * 1e-6);
-    let doubles = steps.len() > 1 && sorted.windows(2).all(|pair| pair[1] == pair[0] * 2.0);
-    is_even || doubles || levels.iter().filter(|level| is_round(**level)).count() * 4 >= levels.len() * 3
+    let is_geometric = steps.len() > 1
+        && sorted[0] > 0.0
+        && sorted.windows(2).all(|pair| (pair[1] / pair[0] - sorted[1] / sorted[0]).abs() <= 1e-6)
+        && sorted[1] > sorted[0] * 1.1;
+    is_even || is_geometric || levels.iter().filter(|level| is_round(**level)).count() * 4 >= levels.len() * 3
 }
 
 #[cfg(test)]

@@ -55,8 +55,9 @@ fn names(found: &Found, root_name: &str) -> Vec<String> {
         return vec![within(&only.rest)];
     }
     let shared = Some(shared_words(&found.group)).filter(|shared| !shared.is_empty());
-    let is_telling =
-        shared.as_ref().is_some_and(|shared| shared.len() > 3 && !words::is_wholly(shared, Tag::Generic | Tag::Repeat));
+    let is_telling = shared.as_ref().is_some_and(|shared| {
+        (4..=64).contains(&shared.len()) && !words::is_wholly(shared, Tag::Generic | Tag::Repeat)
+    });
     let (by_folder, by_files) = (Some(folder.to_owned()), shared.as_deref().map(within));
     let by_joint = found.group.is_joint.then(|| format!("{folder} compared"));
     let order = if found.folder.is_empty() && is_telling {
@@ -67,19 +68,23 @@ fn names(found: &Found, root_name: &str) -> Vec<String> {
     order.into_iter().flatten().collect()
 }
 
-/// The words that the name of every file has, in their order.
+/// The words that the name of every file has in the same place, counted from either end.
 fn shared_words(group: &Group) -> String {
     let stems =
         || group.members.iter().map(|member| stamp::without(member.rest.rsplit('/').next().unwrap_or_default()));
     let split = |stem: &str| {
         stem.split(['_', '-', ' ', '=']).filter(|word| !word.is_empty()).map(str::to_owned).collect::<Vec<_>>()
     };
-    let mut shared = split(&stems().next().unwrap_or_default());
-    for stem in stems() {
-        let own = split(&stem);
-        shared.retain(|word| own.contains(word));
+    let first = split(&stems().next().unwrap_or_default());
+    let mut places: Vec<(usize, bool, bool)> = (0..first.len()).map(|at| (at, true, true)).collect();
+    for own in stems().map(|stem| split(&stem)) {
+        for (at, from_start, from_end) in &mut places {
+            *from_start &= own.get(*at) == first.get(*at);
+            *from_end &= (own.len() + *at).checked_sub(first.len()).and_then(|at| own.get(at)) == first.get(*at);
+        }
     }
-    shared.join("-")
+    let shared = places.into_iter().filter(|(_, from_start, from_end)| *from_start || *from_end);
+    shared.map(|(at, ..)| first[at].as_str()).collect::<Vec<_>>().join("-")
 }
 
 fn id(name: &str) -> String {

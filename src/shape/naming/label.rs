@@ -62,6 +62,16 @@ fn spell(word: &str) -> String {
     }
 }
 
+/// Gives words the capitals that the author gave them in a key: `MPI`, `xRT`.
+pub fn with_capitals(label: &str, key: &str) -> String {
+    let is_shouted = key.len() > 5 && !key.contains(char::is_lowercase);
+    let is_styled = |word: &&str| word.len() <= 6 && word.chars().skip(1).any(char::is_uppercase) && !is_shouted;
+    let styled: Vec<&str> = key.split(|c: char| !c.is_alphanumeric()).filter(is_styled).collect();
+    let words =
+        label.split(' ').map(|word| styled.iter().copied().find(|own| own.eq_ignore_ascii_case(word)).unwrap_or(word));
+    words.collect::<Vec<_>>().join(" ")
+}
+
 pub fn of_key(key: &str) -> String {
     Some(of_words(&words::split(key))).filter(|label| !label.is_empty()).unwrap_or_else(|| key.to_owned())
 }

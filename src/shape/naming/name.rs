@@ -62,6 +62,12 @@ impl Name {
                 strip_fillers(&mut own, is_array, !parts.is_empty());
                 name.is_bare = own.is_empty();
             }
+            // A long heading adds nothing to a key that names its own measurement.
+            let is_heading =
+                name.words.len() > 2 && words::terms(&name.words).last().is_some_and(|head| !head.has(Tags::MEASURE));
+            if is_heading && Tags::union(words::terms(&own)).has(Tag::Gain | Tag::Loss) {
+                name.words.clear();
+            }
             if own.starts_with(&name.words) && name.words.last().is_some_and(|last| last != "peak") {
                 name.words.clear();
             }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Tag, Tags, stamp, words};
 use crate::model::Level;
+use crate::shape::frame::reading;
 
 /// One thing that varies among some texts.
 #[derive(Clone, Debug, PartialEq)]
@@ -154,7 +155,8 @@ impl Tokens {
         };
         let last = (at + 1..self.spans.len()).find(|last| !continues(last))?;
         let text = &self.text[self.spans[at + 1].start..self.spans[last].end];
-        let level = number(text).map_or_else(|| text.into(), Level::Number);
+        let flag = text.to_lowercase().parse().ok().map(Level::Bool);
+        let level = number(text).map(Level::Number).or(flag).unwrap_or_else(|| text.into());
         Some(Stated { name: self.name(start..at + 1), level, tokens: start..last + 1, is_explicit: true })
     }
 
@@ -205,6 +207,13 @@ pub fn are_consecutive<'a>(levels: impl IntoIterator<Item = &'a Level>) -> bool 
     let counts_from =
         |first: usize| (first..first + distinct.len()).all(|n| distinct.contains(&Level::Number(n as f64)));
     counts_from(0) || counts_from(1)
+}
+
+/// Whether numbers are too large and too irregular for anyone to have chosen them.
+fn are_serial_numbers<'a>(levels: impl Iterator<Item = &'a Level>) -> bool {
+    let numbers: Vec<f64> = levels.filter_map(Level::as_number).collect();
+    numbers.iter().all(|number| *number > 999.0)
+        && numbers.iter().filter(|number| reading::is_round(**number)).count() * 4 < numbers.len()
 }
 
 /// Removes the tokens that spell a setting. An unknown name is one only where every text has it.
@@ -297,8 +306,8 @@ fn push_labels(rests: Vec<Rest>, factors: &mut Vec<Factor>) {
     let name = before
         .filter(|word| is_numeric && !words::lookup(word).has(Tag::Generic) && word.chars().all(char::is_alphabetic));
     let set = || levels.iter().filter(|level| !level.is_unset());
-    let is_repeat =
-        texts.iter().all(|text| stamp::is_hash(text)) || (is_numeric && name.is_none() && are_consecutive(set()));
+    let is_repeat = texts.iter().all(|text| stamp::is_hash(text))
+        || (is_numeric && name.is_none() && (are_consecutive(set()) || are_serial_numbers(set())));
     factors.push(Factor { name, is_repeat, levels });
 }
 

@@ -25,7 +25,10 @@ pub fn lean(name: &Name) -> Lean {
         Lean::Measure
     } else if own.has(Tags::SETTING) && name.unit.is_none() && !own.has(Tag::Count | Tag::Size) {
         Lean::Setting
-    } else if name.is_wholly(Tags::SETTING | Tag::Id | Tag::Size) && name.head().has(Tags::SETTING) {
+    } else if name.head().has(Tags::SETTING)
+        && (name.unit.is_none() || name.is_wholly(Tags::SETTING | Tag::Id | Tag::Size))
+        && !name.head().has(Tag::Step)
+    {
         Lean::Setting
     } else if name.is_bare && name.names_a_measure() {
         Lean::Measure
@@ -86,9 +89,15 @@ pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meanin
     // In `energy_per_token` the words before `per` say what is measured.
     let before_per = name.words.split(|word| word == "per").next().unwrap_or_default();
     let head = super::words::terms(before_per).into_iter().rfind(|tags| tags.has(Tags::MEASURE)).unwrap_or_default();
+    let is_per_time = before_per.len() < name.words.len()
+        && name.words.last().is_some_and(|last| matches!(last.as_str(), "s" | "sec" | "second" | "cycle"));
     match unit {
         _ if tags.has(Tag::Speedup) && !unit.is_some_and(is_rate) && (head.has(Tag::Speedup) || unit == Some("×")) => {
             (Meaning::Other, Some(Better::Higher))
+        }
+        // So many cycles a second may be work done or a cost.
+        None if is_per_time && !head.has(Tags::DURATION | Tag::Errors) && !name.words.contains(&"cost".to_owned()) => {
+            (Meaning::Other, None)
         }
         _ if head.has(Tag::Slowdown) => (Meaning::Other, Some(Better::Lower)),
         _ if tags.has(Tags::DERIVED) && !name.words.iter().any(|word| word == "overhead") => (Meaning::Other, None),

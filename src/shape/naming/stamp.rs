@@ -38,6 +38,17 @@ pub fn without(text: &str) -> String {
     format!("{before}{}", if is_open { after.trim_start_matches(['-', '_', ' ', '.']) } else { after })
 }
 
+/// The seconds in `1:02:03.5`, `2:03` or `1m23.4s`.
+pub fn seconds(text: &str) -> Option<f64> {
+    let number = |digits: &str| digits.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
+    if (1..=2).contains(&text.matches(':').count()) {
+        return text.split(':').try_fold(0.0, |sum, digits| Some(sum * 60.0 + number(digits)?));
+    }
+    let (larger, seconds) = text.strip_suffix('s')?.split_once('m')?;
+    let (hours, minutes) = larger.split_once('h').unwrap_or(("0", larger));
+    Some(number(hours)? * 3600.0 + number(minutes)? * 60.0 + number(seconds)?)
+}
+
 /// Whether a word is hexadecimal noise.
 pub fn is_hash(word: &str) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();

@@ -62,6 +62,7 @@ fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
         let is_stated = is_last && is_bracketed;
         match word {
             _ if at > 0 && words[at - 1] == "per" => None,
+            "second" if at > 1 && words[at - 2] == "per" => None,
             "w" if is_stated || (at > 0 && has(&["power"])) => Some("W"),
             "j" if is_stated || has(&["energy"]) => Some("J"),
             "c" if at > 0 && has(&["temp", "temperature"]) => Some("°C"),

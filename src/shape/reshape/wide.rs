@@ -135,7 +135,6 @@ fn is_level(words: &[String]) -> bool {
         | Tag::Spare
         | Tag::Client
         | Tag::Limit
-        | Tag::Work
         | Tag::Summary
         | Tag::Generic;
     !words.is_empty()
@@ -143,7 +142,8 @@ fn is_level(words: &[String]) -> bool {
         && name.unit.is_none()
         && !tags.has(Tags::MEASURE)
         && !words.iter().any(|word| word == "per")
-        && (tags.has(Tag::Variant) || !tags.has(qualifies | Tags::SETTING | Tag::Repeat | Tag::Id | Tag::Clock))
+        && ((tags.has(Tag::Variant) && !tags.has(Tag::Count))
+            || !tags.has(qualifies | Tags::SETTING | Tag::Repeat | Tag::Id | Tag::Clock))
 }
 
 fn is_variant(level: &str) -> bool {
@@ -253,16 +253,21 @@ fn by_key(free: &Free) -> Vec<Melt> {
     melts
 }
 
+fn looks_chosen(column: &Column) -> bool {
+    let mut levels = stats::sorted(&column.data.finite().take(512).collect::<Vec<_>>());
+    levels.dedup();
+    reading::look_chosen(&levels)
+}
+
 fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> {
     let subject = Name::parse(container, false);
     let is_under_measure =
         subject.names_a_measure() || columns[0].1.field.branch.iter().any(|key| Name::of(key).names_a_measure());
     let is_measured = |column: &Column| {
-        let is_chosen = || reading::look_chosen(&column.data.coded().numbers().unwrap_or_default());
         is_under_measure
             || matches!(column.data, Data::Arrays(_))
             || column.field.stated_unit.is_some()
-            || (!column.data.is_whole() && (column.data.len() > 4096 || !is_chosen()))
+            || (!column.data.is_whole() && !looks_chosen(column))
             || is_variant(column.field.key())
     };
     let says_nothing = |key: &str| {
@@ -271,8 +276,15 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
             && !name.names_a_measure()
             && !name.own.has(Tag::Count | Tag::Size | Tag::Spare | Tag::Part | Tag::Limit)
     };
-    let is_bare = |(_, column): &&(usize, &Column)| {
+    let first = columns
+        .iter()
+        .find(|(_, own)| is_level(&words::split(own.field.key())) && is_measured(own))
+        .map(|(index, _)| *index);
+    let is_bare = |(index, column): &&(usize, &Column)| {
         let key = column.field.key();
+        let is_measured = |column: &Column| {
+            is_measured(column) || (first.is_some_and(|first| first < *index) && !looks_chosen(column))
+        };
         (is_level(&words::split(key)) || (subject.names_a_measure() && says_nothing(key)))
             && is_measured(column)
             && (words::number(key).is_none() || column.field.name.part.is_none())
@@ -303,9 +315,7 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
     let is_other_result = |(_, column): &&(usize, &Column)| {
         let own = Name::of(column.field.key());
         !own.tags.has(Tags::DERIVED)
-            && (own.names_a_measure()
-                && is_named_measure(column)
-                && !reading::look_chosen(&column.data.finite().take(64).collect::<Vec<_>>())
+            && (own.names_a_measure() && is_named_measure(column) && !looks_chosen(column)
                 || (is_under_measure && own.own.has(Tag::Part))
                 || own.part.is_some())
     };
@@ -313,8 +323,8 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
         .iter()
         .filter(|(_, own)| own.field.name.part.is_none())
         .filter_map(|(_, column)| stats::median(&column.data.finite().take(256).map(f64::abs).collect::<Vec<_>>()));
-    let are_alike =
-        stats::extent(sizes).is_some_and(|(least, most)| most <= least * if bare.len() > 5 { 1e4 } else { 200.0 });
+    let span = stats::extent(sizes).map_or(f64::INFINITY, |(least, most)| most / least);
+    let are_alike = span <= if bare.len() > 5 { 1e4 } else { 200.0 };
     let is_one_unit = bare
         .iter()
         .filter_map(|(_, own)| own.field.stated_unit.as_deref())
@@ -328,6 +338,6 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
     is_pivoted.then(|| Melt {
         spreads,
         parent: container.last().cloned(),
-        is_unsure: !is_sure && container.is_empty() && !bare.iter().all(|(_, own)| own.data.is_array()),
+        is_unsure: (!is_sure || span > 1e4) && container.is_empty() && !bare.iter().all(|(_, own)| own.data.is_array()),
     })
 }

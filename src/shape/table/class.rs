@@ -41,6 +41,19 @@ pub enum Rank {
     Doubtful,
 }
 
+/// A class compares with a rank where it is a candidate.
+impl PartialEq<Rank> for Class {
+    fn eq(&self, rank: &Rank) -> bool {
+        *self == Self::Candidate(*rank)
+    }
+}
+
+impl PartialOrd<Rank> for Class {
+    fn partial_cmp(&self, rank: &Rank) -> Option<std::cmp::Ordering> {
+        if let Self::Candidate(own) = self { Some(own.cmp(rank)) } else { None }
+    }
+}
+
 /// A class, with the name of the rule that gave it and the evidence.
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
@@ -49,9 +62,12 @@ pub struct Verdict {
     pub reason: &'static str,
 }
 
-const fn verdict(class: Class, rule: &'static str, reason: &'static str) -> Verdict {
+pub const fn verdict(class: Class, rule: &'static str, reason: &'static str) -> Verdict {
     Verdict { class, rule, reason }
 }
+
+/// The rule under which a size is a setting only because it is round.
+pub const ROUND_SIZE: &str = "round-size";
 
 /// How many values are looked at where a few tell.
 const SAMPLE: usize = 512;
@@ -67,7 +83,7 @@ pub fn classify(frame: &Frame) -> Vec<Verdict> {
         let counts_samples =
             !column.field.container().is_empty() && summaries.contains(column.field.container()) && is_count(column);
         let own = stated(column).or_else(|| structural(column)).unwrap_or_else(|| match &column.data {
-            Data::Labels(coded) => text(column, coded),
+            Data::Labels(coded) => text(column, coded, is_leading),
             Data::Lists(_)
                 if column.field.name.own.has(Tag::Failure | Tag::Prose | Tag::Outcome | Tag::Clock | Tag::Id) =>
             {
@@ -146,7 +162,7 @@ fn structural(column: &Column) -> Option<Verdict> {
     })
 }
 
-fn text(column: &Column, coded: &Coded) -> Verdict {
+fn text(column: &Column, coded: &Coded, is_leading: bool) -> Verdict {
     let (name, scope) = (&column.field.name, column.field.scope);
     let texts: Vec<String> = coded.given().take(32).map(Level::to_string).filter(|text| !text.is_empty()).collect();
     let all = |holds: fn(&str) -> bool| !texts.is_empty() && texts.iter().all(|text| holds(text));
@@ -180,6 +196,12 @@ fn text(column: &Column, coded: &Coded) -> Verdict {
         {
             verdict(Class::Candidate(Rank::Late), "incidental", "a version, host or path")
         }
+        () if coded.levels.len() == coded.codes.len()
+            && name.own.has(Tag::Output)
+            && all(|text| text.contains(['/', '.'])) =>
+        {
+            verdict(Class::Provenance, "provenance", "where each run was written")
+        }
         () if all(is_url) => verdict(Class::Candidate(Rank::Late), "incidental", "addresses"),
         () if name.own.has(Tag::Trace) || all(is_noise) => {
             verdict(Class::Provenance, "provenance", "hashes, ids or logs")
@@ -191,6 +213,7 @@ fn text(column: &Column, coded: &Coded) -> Verdict {
         () if is_long || coded.levels.len() > 5000 => verdict(Class::Provenance, "provenance", "free text or ids"),
         () if name.head().has(Tag::Prose) => verdict(Class::Candidate(Rank::Late), "incidental", "free text"),
         () if scope == Scope::Plain
+            && !(is_leading && (is_flag && !name.own.has(Tag::Outcome) || !is_flag && coded.levels.len() <= 8))
             && (name.own.has(Tag::Outcome)
                 || (is_flag && name.own.has(Tags::MEASURE | Tag::Success) && !name.own.has(Tag::Switch))) =>
         {
@@ -277,6 +300,7 @@ fn bookkeeping(column: &Column, has_loss: bool) -> Option<Verdict> {
         name.own_words.first().is_some_and(|word| word.starts_with("iter") || word == "round")
             && (has_loss || !counts_up())
     };
+    let is_amount = || !is_seed && !counts_up() && sample().all(reading::is_round);
     Some(match () {
         () if name.part.is_some() || name.is_bare && !column.field.key().is_empty() => return None,
         () if name.own.has(Tag::ExitCode) || name.own_words.first().is_some_and(|word| word == "status") => {
@@ -291,6 +315,9 @@ fn bookkeeping(column: &Column, has_loss: bool) -> Option<Verdict> {
             verdict(Class::Clock, "provenance", "timestamps")
         }
         () if !is_whole() => return None,
+        () if is_index(name, Tag::Repeat) && !is_step() && is_amount() => {
+            verdict(Class::Candidate(Rank::Late), "incidental", "it says how many runs there were")
+        }
         () if is_index(name, Tag::Repeat) && is_step() => {
             verdict(Class::Candidate(Rank::Strong), "setting-name", "it counts the steps of a process")
         }
@@ -343,11 +370,11 @@ fn number(column: &Column, is_leading: bool) -> Verdict {
         && !is_chosen
         && ((is_result && (is_unrounded || distinct.len() > 1))
             || (field.scope == Scope::Environment && distinct.len() > 1 && !name.tags.has(Tag::Spare)));
-    let rises = sample.len() > 5 && sample.windows(2).filter(|pair| pair[0] >= pair[1]).count() * 8 < sample.len();
+    let rises = sample.len() > 5 && sample.windows(2).filter(|pair| pair[0] > pair[1]).count() * 8 < sample.len();
     let may_be_set = name.part.is_none()
         && distinct.len() > 1
         && !name.tags.has(Tag::Errors | Tags::DERIVED)
-        && (is_chosen || (is_leading && rises));
+        && (is_chosen || (is_leading && (rises || distinct.len() * 2 <= sample.len())));
     let measure =
         |reason| verdict(if may_be_set { Class::Candidate(Rank::Doubtful) } else { Class::Measure }, "metric", reason);
     match (field.scope, lean) {
@@ -371,7 +398,7 @@ fn number(column: &Column, is_leading: bool) -> Verdict {
             measure("its values are unrounded fractions")
         }
         (_, Lean::Either) if is_chosen && is_leading && !name.own.has(Tag::Count | Tag::Output) && !name.is_bare => {
-            verdict(Class::Candidate(Rank::Strong), "round-size", "a size with round values, before the measurements")
+            verdict(Class::Candidate(Rank::Strong), ROUND_SIZE, "a size with round values, before the measurements")
         }
         _ => verdict(Class::Candidate(Rank::Weak), "number", "a number whose name does not say what it is"),
     }

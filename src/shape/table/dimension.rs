@@ -113,7 +113,13 @@ fn kind(setting: &Setting) -> DimensionKind {
     });
     match () {
         () if matches!(setting.class, Class::Request | Class::Counter | Class::Repeat) => DimensionKind::Condition,
-        () if field.key() == "model_size" => DimensionKind::Condition,
+        () if name.head().has(Tags::SETTING | Tag::Size)
+            && !name.head().has(Tag::Category)
+            && !has_variants
+            && setting.coded.given().all(|level| level.to_string().contains(|c: char| c.is_ascii_digit())) =>
+        {
+            DimensionKind::Condition
+        }
         () if is_said && !(may_name_variants && has_variants) => DimensionKind::Condition,
         () if is_work && !has_variants && (field.is_anonymous || !name.head().has(Tag::Category)) => {
             DimensionKind::Condition

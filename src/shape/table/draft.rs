@@ -25,6 +25,7 @@ pub struct Draft {
 }
 
 /// A frame's columns by role, and its rows by key.
+#[derive(Clone)]
 pub struct Table<'a> {
     pub frames: &'a Frames<'a>,
     pub frame: usize,
@@ -41,6 +42,13 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// The same table with some of its measured columns.
+    pub fn with_measures(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let kept = (0..self.measures.len()).filter(|own| is_kept(*own));
+        let (measures, positions) = kept.map(|own| (self.measures[own], self.positions[own])).unzip();
+        Self { measures, positions, ..self.clone() }
+    }
+
     pub fn draft(&self, ledger: &mut Ledger) -> Draft {
         let branch = self.branch();
         let section = branch.iter().find(|key| !words::is_wholly(key, Tag::Generic | Tag::Summary)).map(|key| &**key);

@@ -70,9 +70,7 @@ impl Failures {
         let has_number =
             |row: usize| measured.iter().any(|column| column.data.numbers(row).iter().any(|value| !value.is_nan()));
         let is_parent: rustc_hash::FxHashSet<u32> = frames
-            .all
-            .iter()
-            .filter(|child| child.parent == Some(frame))
+            .children(frame)
             .flat_map(|child| child.parents.chunk_by(|a, b| a == b).map(|rows| rows[0]))
             .collect();
         let others_have = (0..own.len()).any(has_number);
@@ -162,8 +160,14 @@ fn reason(column: &Column, level: &Level) -> Option<Arc<str>> {
         Level::Text(_) if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("yes") => {
             Some(tidy(column.field.key()).into())
         }
-        Level::Text(_) => Some(if text.len() < 16 { tidy(&text) } else { text }.into()),
+        Level::Text(_) => Some(if text.len() < 16 { tidy(&text) } else { gist(&text).to_owned() }.into()),
     }
+}
+
+/// The line of a message that names the error: the last of a traceback, else the first.
+fn gist(message: &str) -> &str {
+    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    if message.starts_with("Traceback") { lines.next_back() } else { lines.next() }.unwrap_or(message)
 }
 
 /// The statistic that a row holds, where a column of run numbers says `mean` or `std`.

@@ -66,7 +66,10 @@ fn preference(setting: &Setting) -> impl Ord + use<> {
     let is_size = setting.is_numeric() && !is_hinted && sense::lean(&field.name) != Lean::Setting;
     let is_unique = rank >= Rank::Weak && setting.coded.levels.len() == setting.coded.codes.len();
     let is_buried = field.keys.len() > 1 && field.scope != Scope::Config;
-    (rank, is_unique, is_buried, is_size || field.name.own.has(Tag::Requests))
+    // Of two names for one setting, the one that failed runs also give is the better.
+    let has_gaps = !is_hinted && setting.coded.levels.iter().any(|level| level.is_unset());
+    let is_irregular = !is_hinted && setting.is_numeric() && rank == Rank::Strong && !setting.looks_chosen();
+    (rank, is_unique, is_irregular, is_buried, has_gaps, is_size || field.name.own.has(Tag::Requests))
 }
 
 /// What a candidate does to the groups that the dimensions so far leave.
@@ -91,7 +94,10 @@ impl Split<'_> {
                     || self.is_few_cases()
             }
             Rank::Strong
-                if self.setting.is_numeric() && !self.setting.is_leading && !is_stated && self.is_numbered(true) =>
+                if self.setting.is_numeric()
+                    && self.is_numbered(true)
+                    && self.setting.column.field.hint.role.is_none()
+                    && (!self.setting.looks_chosen() || !(self.setting.is_leading || is_stated)) =>
             {
                 self.has_repeats() || self.is_crossed()
             }
@@ -175,20 +181,25 @@ impl Split<'_> {
         let is_input = self.setting.is_leading
             && !name.own.has(Tag::Output)
             && (self.rises() || (is_few && self.before.count == 1));
-        !self.is_result_like()
-            && self.splits_most()
-            && (self.after.mean_size() < 1.25 && (is_input || is_chosen)
-                || (is_chosen && self.setting.is_leading && self.requests.is_none()))
+        let is_set = is_chosen
+            && self.setting.is_leading
+            && self.requests.is_none()
+            && (self.splits_most() || !name.own.has(Tag::Output));
+        is_set
+            || (!self.is_result_like()
+                && self.splits_most()
+                && self.after.mean_size() < 1.25
+                && (is_input || is_chosen))
     }
 
     fn is_set_though_named_measured(&self) -> bool {
         let is_axis = self.setting.is_leading
-            && self.after.is_complete()
+            && self.after.mean_size() < 1.25
             && self.rises()
             && self.before.mean_size() >= if self.setting.looks_chosen() { 3.0 } else { 6.0 };
         let is_grid = self.is_full()
             && self.after.is_balanced()
-            && self.setting.looks_chosen()
+            && (self.setting.looks_chosen() || (self.setting.is_leading && self.before.count > 1))
             && (self.before.count > 2 || (self.setting.is_leading && (self.before.count > 1 || self.has_repeats())));
         let is_stepped = self.setting.is_leading
             && self.after.is_complete()
@@ -199,7 +210,7 @@ impl Split<'_> {
             && (is_grid || (!self.is_numbered(false) && (is_axis || is_stepped)))
     }
 
-    /// Whether the level only rises within each group.
+    /// Whether the level never falls within each group.
     fn rises(&self) -> bool {
         let mut last = vec![f64::NEG_INFINITY; self.before.count];
         self.before.mean_size() >= 3.0
@@ -208,7 +219,7 @@ impl Split<'_> {
                     .coded
                     .at(row)
                     .as_number()
-                    .is_some_and(|level| std::mem::replace(&mut last[*id as usize], level) < level)
+                    .is_some_and(|level| std::mem::replace(&mut last[*id as usize], level) <= level)
             })
     }
 }

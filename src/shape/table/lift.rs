@@ -2,58 +2,63 @@
 
 use indexmap::IndexMap;
 
+use super::draft::Table;
 use super::{Partition, Setting};
+use crate::model::stats;
 use crate::shape::frame::{Column, reading};
+use crate::shape::naming::Tag;
 
 /// Some measured columns, and the dimensions that they follow from.
-pub struct Block {
+pub struct Block<'a> {
     pub columns: Vec<usize>,
-    pub dimensions: Vec<usize>,
+    pub dimensions: Vec<&'a Setting<'a>>,
     pub groups: Partition,
 }
 
-/// The objects whose numbers are the same along some dimension. With `is_side`, the whole frame may be one.
-pub fn blocks(
-    columns: &[&Column],
-    settings: &[Setting],
-    dimensions: &[usize],
-    rows: usize,
-    is_side: bool,
-) -> Vec<Block> {
+/// The objects whose numbers are the same along some dimension of a file. With `is_side`, the whole table may be one.
+pub fn blocks<'a>(table: &Table<'a>, is_side: bool) -> Vec<Block<'a>> {
     let mut by_object: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for (index, column) in columns.iter().enumerate() {
-        by_object
-            .entry(column.field.container().first().filter(|_| !is_side).map_or("", |key| key))
-            .or_default()
-            .push(index);
+    for (index, column) in table.measures.iter().enumerate() {
+        let object = column.field.container().first().filter(|_| !is_side);
+        by_object.entry(object.map_or("", |key| key)).or_default().push(index);
     }
     let is_alone = by_object.len() == 1;
     let lift = |(key, members): (&str, Vec<usize>)| {
-        let own = || members.iter().map(|member| columns[*member]);
-        let is_block = is_side || (!key.is_empty() && !is_alone && own().any(|column| !column.field.name.is_bare));
-        // Round numbers agree by chance, or because they cannot differ.
-        let telling =
-            own().find(|column| column.data.finite().take(16).any(reading::is_unrounded)).filter(|_| is_block)?;
-        let mut values: Vec<f64> = telling.data.finite().take(4096).collect();
-        let count = values.len();
-        values.sort_unstable_by(f64::total_cmp);
-        values.dedup();
-        let follows = |kept: &[usize]| {
-            let groups = Partition::of(rows, kept.iter().map(|own| &settings[*own].coded));
-            let bits = |column: &Column, row: usize| column.data.numbers(row).first().map(|value| value.to_bits());
-            own().all(|column| groups.determines(|row| bits(column, row))).then_some(groups)
-        };
-        if values.len() == count || own().any(|column| column.data.is_array()) {
-            return None;
-        }
-        let (mut kept, mut groups) = (dimensions.to_vec(), follows(dimensions)?);
-        for position in (0..kept.len()).rev() {
-            let fewer = [&kept[..position], &kept[position + 1..]].concat();
-            if let Some(coarser) = follows(&fewer).filter(|coarser| coarser.count * 3 <= groups.count * 2) {
-                (kept, groups) = (fewer, coarser);
-            }
-        }
-        (groups.mean_size() >= 1.5).then_some(Block { columns: members, dimensions: kept, groups })
+        let columns: Vec<&Column> = members.iter().map(|member| table.measures[*member]).collect();
+        let is_object = !key.is_empty() && !is_alone && columns.iter().any(|column| !column.field.name.is_bare);
+        let (dimensions, groups) =
+            ((is_side || is_object) && is_copied(&columns)).then(|| coarsest(table, &columns))??;
+        Some(Block { columns: members, dimensions, groups })
     };
     by_object.into_iter().filter_map(lift).collect()
+}
+
+/// Whether values recur that no two measurements would share. Round numbers and scores may well come out the same.
+fn is_copied(columns: &[&Column]) -> bool {
+    let may_agree = |column: &&Column| column.data.is_array() || column.field.name.tags.has(Tag::Gain | Tag::Loss);
+    let telling = columns.iter().find(|column| column.data.finite().take(16).any(reading::is_unrounded));
+    let recurs = |column: &&Column| {
+        let values = stats::sorted(&column.data.finite().take(4096).collect::<Vec<_>>());
+        values.windows(2).any(|pair| pair[0] == pair[1])
+    };
+    !columns.iter().any(may_agree) && telling.is_some_and(recurs)
+}
+
+/// The fewest dimensions that the columns follow from, if several rows then share a group.
+fn coarsest<'a>(table: &Table<'a>, columns: &[&Column]) -> Option<(Vec<&'a Setting<'a>>, Partition)> {
+    let files = table.frames.rows_in(0, table.frame);
+    let follow = |dimensions: &[&Setting]| {
+        let groups = Partition::of(files.len(), dimensions.iter().map(|own| &own.coded));
+        let is_steady =
+            |column: &&Column| groups.determines(|row| column.data.numbers(row).first().map(|own| own.to_bits()));
+        (columns.iter().all(is_steady) && groups.determines(|row| files[row])).then_some(groups)
+    };
+    let (mut kept, mut groups) = (table.dimensions.clone(), follow(&table.dimensions)?);
+    for position in (0..kept.len()).rev() {
+        let fewer = [&kept[..position], &kept[position + 1..]].concat();
+        if let Some(coarser) = follow(&fewer).filter(|coarser| coarser.count * 3 <= groups.count * 2) {
+            (kept, groups) = (fewer, coarser);
+        }
+    }
+    (groups.mean_size() >= 1.5).then_some((kept, groups))
 }

@@ -200,7 +200,7 @@ fn describe(family: &Family, columns: &[&Column], around: Surroundings) -> Metri
         .map_or(better, |meaning| meaning.direction().or(better.filter(|_| !meaning.is_bookkeeping()))));
     let quantity = if hint.name.is_some() && field.hint.name.is_some() { field.quantity() } else { name.quantity() };
     let label = hint.label.map_or_else(
-        || label::of_quantity(&name.words, unit.as_deref()),
+        || label::with_capitals(&label::of_quantity(&name.words, unit.as_deref()), &field.dotted()),
         |label| without_stat(&label, field.name.part.as_ref()),
     );
     let headline = hint.headline.unwrap_or(false);

@@ -9,12 +9,15 @@ mod draft;
 mod failure;
 mod family;
 mod identify;
+mod leftovers;
 mod lift;
+mod listing;
 mod metric;
 mod partition;
 mod reader;
 mod runs;
 mod simplest;
+mod survey;
 
 pub use draft::Draft;
 pub use metric::tell_apart;
@@ -35,7 +38,11 @@ pub struct Setting<'a> {
     pub is_leading: bool,
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
+    fn of(address: (usize, usize), column: &'a Column<'a>, class: Class) -> Self {
+        Self { address, column, coded: column.data.coded().into_owned(), class, is_leading: true }
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.column.data.is_numeric()
     }

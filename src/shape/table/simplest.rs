@@ -3,7 +3,7 @@
 use super::class::{Class, Rank};
 use super::{Partition, Setting};
 use crate::model::Level;
-use crate::shape::frame::Coded;
+use crate::shape::frame::{Coded, Kind};
 
 /// Keeps the work bounded on very wide tables.
 const MOST_TRIED: usize = 48;
@@ -83,25 +83,17 @@ pub fn basis(settings: &[Setting], candidates: &[usize], taken: &[usize], groups
 fn may_replace(other: &Member, member: &Member) -> bool {
     let is_sweep = member.setting.is_numeric() && member.coded.levels.len() > 2 && member.setting.class <= Rank::Strong;
     let is_incidental = other.setting.class == Rank::Late && member.setting.class <= Rank::Path;
-    !is_incidental && !(is_sweep && other.setting.class == Rank::Path && !other.setting.is_numeric())
+    let is_irregular = other.setting.is_numeric()
+        && !other.setting.looks_chosen()
+        && !member.setting.is_numeric()
+        && member.setting.class <= Rank::Strong;
+    !is_incidental && !is_irregular && !(is_sweep && other.setting.class == Rank::Path && !other.setting.is_numeric())
 }
 
 /// The keys of a map that holds other maps sort their entries, even where no entry's key comes twice.
 fn is_outer_key(member: &Member) -> bool {
     member.setting.class == Class::Candidate(Rank::Key)
         && member.setting.column.data.len() * 4 <= member.coded.codes.len()
-}
-
-impl PartialEq<Rank> for Class {
-    fn eq(&self, rank: &Rank) -> bool {
-        *self == Self::Candidate(*rank)
-    }
-}
-
-impl PartialOrd<Rank> for Class {
-    fn partial_cmp(&self, rank: &Rank) -> Option<std::cmp::Ordering> {
-        if let Self::Candidate(own) = self { Some(own.cmp(rank)) } else { None }
-    }
 }
 
 fn fill(before: &Partition, member: &Member, after: &Partition) -> f64 {
@@ -144,12 +136,27 @@ fn is_composite(label: &Member, pool: &[Member]) -> bool {
         (so_far.count == whole.count).then_some(has_sweep)
     };
     let all = || parts.iter().copied();
+    let adds_nothing = |part: &Member| {
+        let rests: Vec<String> = examples
+            .iter()
+            .map(|(row, text)| text.replacen(&part.coded.at(*row).to_string().to_lowercase(), "", 1))
+            .collect();
+        !part.setting.is_numeric()
+            && part.setting.class == Rank::Strong
+            && label.setting.class == Rank::Strong
+            && is_spelled(&part)
+            && !rests[0].is_empty()
+            && rests.iter().all(|rest| *rest == rests[0])
+    };
+    if !examples.is_empty() && all().any(adds_nothing) {
+        return true;
+    }
     (all()
         .filter(|part| {
             part.setting.is_numeric()
                 && !is_coarser(part)
-                && part.setting.class != Rank::Key
-                && (part.setting.class != Rank::Path || !label.setting.is_numeric())
+                && (part.setting.column.field.kind == Kind::Value
+                    || (part.setting.class == Rank::Key && label.setting.class == Rank::Strong))
         })
         .any(|part| is_spelled(&part))
         && is_template())
