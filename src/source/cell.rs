@@ -99,7 +99,17 @@ pub fn read(text: &str) -> Cell {
     if let Some(value) = plain_number(text) {
         return Cell::Number { value, unit: None, spread: None };
     }
-    quantity(text).unwrap_or_else(|| word(text))
+    let narrowed = || text.contains(is_full_width).then(|| quantity(&text.chars().map(narrow).collect::<String>()))?;
+    quantity(text).or_else(narrowed).unwrap_or_else(|| word(text))
+}
+
+/// East Asian keyboards type these twins of the ASCII characters.
+fn is_full_width(c: char) -> bool {
+    ('！'..='～').contains(&c)
+}
+
+fn narrow(c: char) -> char {
+    char::from_u32(u32::from(c).wrapping_sub(0xfee0)).filter(|_| is_full_width(c)).unwrap_or(c)
 }
 
 /// A number with nothing around it. Rust's parser also takes `inf`, `Infinity` and `NaN`.
@@ -225,6 +235,7 @@ mod tests {
         assert_eq!(read("4.1 +/- 0.2 s"), number(4.1, "s", Some(0.2)));
         assert_eq!(read("1.5 s ± 20 ms"), number(1.5, "s", Some(0.02)));
         assert_eq!(read("200 ms ± 5%"), number(200.0, "ms", Some(10.0)));
+        assert_eq!(read("１２．５％"), number(12.5, "%", None));
         assert_eq!(read("+INF"), number(f64::INFINITY, "", None));
     }
 

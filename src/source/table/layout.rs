@@ -177,7 +177,8 @@ impl<'a> Layout<'a> {
         let row = &self.rows[at];
         let is_header_next = || self.after(at).is_some_and(|next| next.is_names() && next.width > 1);
         let is_title = row.width == 1 && header.names.len() > 1 && (row.follows_blank || is_header_next());
-        !row.is_comment && (!row.is_names() || (row.cells as usize == header.names.len() && !is_title))
+        let is_message = row.values == 0 && row.cells == 1 && header.names.len() > 1;
+        !row.is_comment && !is_message && (!row.is_names() || (row.cells as usize == header.names.len() && !is_title))
     }
 }
 
@@ -215,11 +216,11 @@ fn measure(row: &mut Row, cells: &Cells) {
     row.width = count(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
     row.filled = count(filled().count());
     row.values = count(filled().filter(|cell| is_value(cell)).count());
-    // A column may be called `error` or `timeout`, but it is not the only word of its kind in a failed row.
     let placeholders = || filled().filter(|cell| cell::read(cell) != Cell::Text).filter(|cell| !is_usual_name(cell));
     row.has_placeholder = row.values == 0 && placeholders().next().is_some();
 }
 
+/// A column may be called `error` or `timeout`. A cell that reports one is mostly in capitals.
 fn is_usual_name(word: &str) -> bool {
     let is_shouted = !word.contains(char::is_lowercase);
     let names = ["error", "err", "failed", "failure", "fail", "timeout", "skipped", "missing", "oom", "none"];

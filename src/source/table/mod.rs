@@ -150,8 +150,10 @@ impl<'a> Aside<'a> {
         if !self.comments.is_empty() {
             document.context.push(("comment".to_owned(), Node::Text(joined(&self.comments).into())));
         }
-        let disabled = self.disabled.iter().map(|line| (format!("line {line}"), "the row is a comment".to_owned()));
-        document.left_out.extend(disabled.take(MOST_COMMENTS));
+        if let Some(line) = self.disabled.first() {
+            let message = format!("Line {line} looks like a row but starts as a comment, so it is left out.");
+            document.notes.push(Note::new(Rule::Reading, message, self.disabled.len(), Vec::new()));
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Decimal {
 pub struct Evidence {
     point: bool,
     comma: bool,
+    /// A cell such as `0,1,2` shows that the column's commas part the items of lists.
+    lists: bool,
     /// The first cell such as `1,234` or `1.234`, which both notations can read, with its line.
     pub doubtful: Option<(String, u32)>,
 }
@@ -33,20 +35,21 @@ impl Evidence {
             (true, false) => self.point = true,
             // `10.200.100.250` is an address.
             (false, true) => self.comma |= text.contains(','),
+            (false, false) => self.lists |= text.bytes().all(|byte| byte.is_ascii_digit() || byte == b','),
             _ => {}
         }
     }
 
     pub fn of_all<'a>(columns: impl Iterator<Item = &'a Self> + Clone) -> Self {
         let any = |shows: fn(&Self) -> bool| columns.clone().any(shows);
-        Self { point: any(|own| own.point), comma: any(|own| own.comma), doubtful: None }
+        Self { point: any(|own| own.point), comma: any(|own| own.comma && !own.lists), ..Self::default() }
     }
 
     /// The notation of this column, or none where the numbers do not tell. `table` is the evidence of all columns.
     pub fn decide(&self, table: &Self, delimiter: u8) -> Option<Decimal> {
         match (self.point, self.comma) {
             // Beside decimal points, a quoted `0,1` is a list.
-            _ if delimiter == b',' && table.point => Some(Decimal::Point),
+            _ if self.lists || (delimiter == b',' && table.point) => Some(Decimal::Point),
             (true, true) => self.doubtful.is_none().then_some(Decimal::Comma),
             (true, false) => Some(Decimal::Point),
             _ if table.comma => Some(Decimal::Comma),

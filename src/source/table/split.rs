@@ -125,7 +125,7 @@ pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\u{feff}']);
     // A row may start with a spreadsheet's error value.
     let is_error = ["#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"].iter().any(|error| line.starts_with(error));
-    (line.starts_with('#') && !is_error) || line.starts_with("//")
+    (line.starts_with('#') && !is_error) || line.starts_with("// ")
 }
 
 /// Files that were joined with `cat` have a byte order mark before each header.

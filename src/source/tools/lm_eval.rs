@@ -93,9 +93,11 @@ fn settings(report: &Node, task: &str, place: String) -> Record {
 /// Keys are `acc,none` and `acc_stderr,none`, or in 0.3 `acc` and `acc_stderr`.
 fn scored(settings: &Record, scores: &Node, directions: Option<&Node>) -> Vec<Record> {
     let measured = || {
-        let numbers = scores.entries().filter_map(|(key, score)| Some((key, score.as_number()?)));
+        let numbers = scores.entries().filter_map(|(key, score)| Some((key, score.numeric()?)));
         let split = numbers.map(|(key, score)| (key.split_once(',').unwrap_or((key, "")), key, score));
-        split.filter(|((metric, _), ..)| !metric.ends_with("_stderr") && !matches!(*metric, "samples" | "sample_len"))
+        split.filter(|((metric, _), ..)| {
+            !metric.ends_with("_stderr") && !matches!(*metric, "alias" | "name" | "samples" | "sample_len")
+        })
     };
     let filters: IndexSet<&str> = measured().map(|((_, filter), ..)| filter).collect();
     let record = |filter: &&str| {
@@ -105,7 +107,7 @@ fn scored(settings: &Record, scores: &Node, directions: Option<&Node>) -> Vec<Re
             task.for_each(|task| task.value = format!("{} ({filter})", task.value.spelled()).as_str().into());
         }
         for ((metric, _), key, score) in measured().filter(|((_, own), ..)| own == filter) {
-            let error = scores.get(&key.replacen(metric, &format!("{metric}_stderr"), 1)).and_then(Node::as_number);
+            let error = scores.get(&key.replacen(metric, &format!("{metric}_stderr"), 1)).and_then(Node::numeric);
             let better = match directions.and_then(|all| all.get(metric)) {
                 Some(Node::Bool(is_higher)) => Some(if *is_higher { Better::Higher } else { Better::Lower }),
                 _ => None,

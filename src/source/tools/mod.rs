@@ -17,7 +17,7 @@ mod vocabulary;
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, Found, Node, Origin, blocks, folder_of, name_of, privacy};
+use super::{Document, Found, Node, Origin, blocks, distinct_keys, folder_of, name_of, privacy};
 use sheet::Form;
 pub use sheet::Sheet;
 
@@ -71,20 +71,36 @@ pub fn read_text(text: &str, path: &str) -> Option<Sheet> {
 
 /// The sheet of a tool that writes JSON or a table. It takes over what was noted in reading the file.
 pub fn read_tree(document: &mut Document) -> Option<Sheet> {
-    if let Node::Array(items) = &mut document.root
-        && items.iter().any(|item| item.block_len().is_some())
-    {
-        let start = Document::new("jsonl", Node::Array(items[..1].into()), Origin::Json);
-        TREE_READERS.iter().find_map(|read| read(&start))?;
-        *items = blocks::unpacked(items).into();
-    }
-    let mut sheet = TREE_READERS.iter().find_map(|read| read(document)).filter(|sheet| !sheet.records.is_empty())?;
-    if document.source.format.ends_with("sv") {
+    let is_table = document.source.format.ends_with("sv");
+    let read = |document: &Document| TREE_READERS.iter().find_map(|read| read(document));
+    // Rewriting a long list is worth it only if a reader knows its first record.
+    let rewritten = |rewrite: fn(&[Node]) -> Vec<Node>| {
+        let Node::Array(items) = &document.root else { return None };
+        read(&Document::new("", Node::Array(rewrite(items.get(..1)?).into()), Origin::Json))?;
+        let root = Node::Array(rewrite(items).into());
+        read(&Document { source: document.source.clone(), ..Document::new("", root, document.origin.clone()) })
+    };
+    let sheet = match &document.root {
+        Node::Array(items) if items.iter().any(|item| item.block_len().is_some()) => rewritten(blocks::unpacked),
+        _ => read(document).or_else(|| is_table.then(|| rewritten(with_plain_keys))?),
+    };
+    let mut sheet = sheet.filter(|sheet| !sheet.records.is_empty())?;
+    if is_table {
         sheet.form = sheet.form.max(Form::Csv);
     }
     sheet.document.gaps.append(&mut document.gaps);
     sheet.document.context.append(&mut document.context);
     Some(sheet)
+}
+
+/// Undoes what a person does to a header: `Avg TS` is `avg_ts` again.
+fn with_plain_keys(records: &[Node]) -> Vec<Node> {
+    let plain = |record: &Node| {
+        let keys = record.entries().map(|(key, _)| key.to_lowercase().replace(' ', "_").into());
+        let values = record.entries().map(|(_, value)| value.clone());
+        Node::Object(distinct_keys(keys.collect()).into_iter().zip(values).collect())
+    };
+    records.iter().map(plain).collect()
 }
 
 impl Sheet {

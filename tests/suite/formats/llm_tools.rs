@@ -22,6 +22,12 @@ fn llama_bench_saved_in_every_format_counts_once() {
 }
 
 #[test]
+fn a_tools_table_is_known_under_an_edited_header() {
+    let text = fixture("llama-bench/csv").read("results/bench.csv").replace("avg_ts", "Avg TS");
+    Data::of_file("bench.csv", text).assert("pp_throughput", "flash_attn=true", 1200.25);
+}
+
+#[test]
 fn headings_tell_pasted_tables_apart() {
     let table =
         |speed| format!("| model | size | test | t/s |\n|-|-|-|-|\n| tiny | 1 GiB | tg128 @ d512 | {speed} ± 0.10 |\n");

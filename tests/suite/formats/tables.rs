@@ -29,6 +29,17 @@ fn other_columns_settle_what_a_mark_means() {
 }
 
 #[test]
+fn a_list_of_devices_is_no_decimal() {
+    Data::of_file("runs.csv", "gpus,time_s\n\"0,1\",15\n\"0,1,2,3\",9\n").assert("time", "gpus=0,1", 15.0);
+}
+
+#[test]
+fn messages_and_disabled_rows_are_no_runs() {
+    let data = assert_is_table("runs.csv", TABLE.replace("\nb,1", "\nerror: device lost\n#c,1,9.5\nb,1"));
+    assert!(data.notes("reading").contains("Line 5"));
+}
+
+#[test]
 fn a_mark_that_could_mean_either_is_refused() {
     let said = refusal("runs.csv", "engine;time\na;1,234\nb;2,468\n");
     assert!(said.contains("runs.csv:2:1") && said.contains("“1,234”") && said.contains("decimal point"), "{said}");

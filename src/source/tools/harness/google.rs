@@ -11,7 +11,8 @@ use crate::source::{Document, Node, is_listed};
 static GOOGLE_BENCHMARK: Tool = super::tool("google-benchmark");
 
 const OPTIONS: &str = "min_time min_warmup_time iterations repeats process_time manual_time real_time";
-const BOOKKEEPING: &str = "family_index per_family_instance_index repetitions repetition_index threads iterations";
+const BOOKKEEPING: &str =
+    "family_index per_family_instance_index repetitions repetition_index threads iterations name run_name label";
 const AGGREGATES: [&str; 6] = ["mean", "median", "stddev", "cv", "BigO", "RMS"];
 const CONTEXT: &[(&str, &str)] = &[
     ("date", "context/date"),
@@ -64,7 +65,7 @@ fn record(rows: &[&Located], place: String) -> Record {
     };
     let runs: Vec<&Node> = all().filter(|row| identify(row).1.is_none() && failure(row).is_none()).collect();
     let aggregate = |name: &str| all().rev().find(|row| identify(row).1 == Some(name));
-    let is_measured = |(key, value): &(&_, &Node)| value.as_number().is_some() && !is_listed(BOOKKEEPING, key);
+    let is_measured = |(key, value): &(&_, &Node)| value.numeric().is_some() && !is_listed(BOOKKEEPING, key);
     let keys: IndexSet<&str> = all()
         .flat_map(Node::entries)
         .map(|(key, value)| (&**key, value))
@@ -78,7 +79,7 @@ fn record(rows: &[&Located], place: String) -> Record {
             "items_per_second" => ("item_rate", ""),
             _ => (key, ""),
         };
-        let value = |row: &Node| row.get(key)?.as_number();
+        let value = |row: &Node| row.get(key)?.numeric();
         let stored = |name| aggregate(name).filter(|_| runs.is_empty()).and_then(value);
         let count = aggregate("mean").filter(|_| runs.is_empty()).and_then(|row| row.number("repetitions"));
         let stored = [("mean", stored("mean")), ("median", stored("median")), ("std", stored("stddev")), ("n", count)];

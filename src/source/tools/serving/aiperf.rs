@@ -102,7 +102,7 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
     let rows = outputs(document, |row| row.text("Metric").is_some())?;
     let mut metrics = Vec::new();
     // The tables with a GPU or an endpoint in each row are telemetry.
-    for row in rows.iter().filter(|row| row.node.entries().next().is_some_and(|(key, _)| &**key == "Metric")) {
+    for row in rows.iter().filter(|row| row.node.at_any(&["GPU", "GPU_Name", "Endpoint"]).is_none()) {
         let label = row.node.text("Metric")?;
         let (name, unit) = label.split_once(" (").unwrap_or((label, ""));
         let statistics =
