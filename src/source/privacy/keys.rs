@@ -1,5 +1,9 @@
 //! What a field's name says of whether its value may be published.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::source::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +38,19 @@ const ANSWER: &str = "output outputs out response responses resps answer answers
     sample transcript transcription translation";
 const BEFORE_GENERATED_TEXT: &str = "generated output response completion answer decoded gen";
 
+/// Every last word that can make a field private. Most keys end in none, and need no further look.
+static ENDINGS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    [SECRET, SECRET_TEXT, PROMPT, ANSWER, "key keys token ids"]
+        .into_iter()
+        .flat_map(str::split_ascii_whitespace)
+        .collect()
+});
+
 pub fn kind(key: &str) -> Kind {
     let (before, last) = last_words(key);
+    if !ENDINGS.contains(&*last.to_ascii_lowercase()) {
+        return Kind::Public;
+    }
     let is = |list: &str| is_listed(list, last);
     let follows = |list: &str| is_listed(list, before);
     match () {

@@ -1,5 +1,7 @@
 //! llama.cpp's `llama-bench`: JSON, JSON Lines, CSV and Markdown.
 
+use rustc_hash::FxHashSet;
+
 use super::markdown::{self, Table};
 use super::nodes::outputs;
 use super::record::{Kind, Record, hash};
@@ -7,7 +9,7 @@ use super::{Form, Sheet, Tool, vocabulary};
 use crate::diagnostic::Diagnostic;
 use crate::model::stats;
 use crate::source::cell::{self, Cell};
-use crate::source::{Document, Node, spot, table};
+use crate::source::{Document, Node, folder_of, spot, table};
 
 static LLAMA_BENCH: Tool = Tool {
     format: "llama-bench",
@@ -78,6 +80,19 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
     (!tables.is_empty()).then_some(sheet)
 }
 
+/// JSON writes a switch as `true`, and the tables as `1`. In a folder that has both, they must be one level.
+pub fn align_switches(sheets: &mut [Sheet]) {
+    let is_ours = |sheet: &Sheet| std::ptr::eq(sheet.tool, &LLAMA_BENCH);
+    let json = sheets.iter().filter(|sheet| is_ours(sheet) && sheet.form == Form::Native);
+    let folders: FxHashSet<String> = json.map(|sheet| folder_of(&sheet.document.source.path).to_owned()).collect();
+    let beside = sheets.iter_mut().filter(|own| is_ours(own) && folders.contains(folder_of(&own.document.source.path)));
+    for field in beside.flat_map(|sheet| &mut sheet.records).flat_map(|record| &mut record.fields) {
+        if let Some(number @ (0.0 | 1.0)) = field.value.as_number().filter(|_| SWITCHES.contains(&&*field.column.key)) {
+            field.value = Node::Bool(number == 1.0);
+        }
+    }
+}
+
 /// Tests of prefill and of decode are tables of their own: their speeds differ by an order of magnitude.
 fn record(test: &Node, place: String) -> Record {
     let mut record = Record::new(place);
@@ -121,9 +136,6 @@ fn add_setting(record: &mut Record, key: &str, value: &Node) {
         "model_size" if value.as_number().is_some() => _ = record.provenance(key, value).unit("B"),
         _ if MEASURED.contains(&key) => {}
         _ if PROVENANCE.contains(&key) => _ = record.provenance(key, value),
-        _ if SWITCHES.contains(&key) && matches!(value.numeric(), Some(0.0 | 1.0)) => {
-            record.setting(key, Node::Bool(value.numeric() == Some(1.0)));
-        }
         _ => _ = record.add(if value.is_scalar() { Kind::Setting } else { Kind::Unknown }, key, value),
     }
 }

@@ -112,6 +112,7 @@ impl Sheet {
 /// Does what takes more than one file, and adds each sheet to the documents.
 pub fn settle(mut sheets: Vec<Sheet>, found: &mut Found) {
     sheets.extend(harness::criterion::gather(&mut found.documents));
+    llama_bench::align_switches(&mut sheets);
     copies::merge(&mut sheets);
     set_companions_aside(&mut sheets, found);
     let mut layout = sheet::Layout::default();

@@ -5,11 +5,13 @@ use crate::support::assert_close;
 
 #[test]
 fn llama_bench_in_each_format() {
-    for format in ["json", "jsonl", "csv", "markdown"] {
+    let spellings = [("json", "false", "true"), ("jsonl", "false", "true"), ("csv", "0", "1"), ("markdown", "0", "1")];
+    for (format, off, on) in spellings {
         let data = Data::of_fixture(&format!("llama-bench/{format}"));
-        data.assert("pp_throughput", "flash_attn=true", 1200.25);
-        data.assert("tg_throughput", "flash_attn=false", 50.25);
-        assert_close(&data.cell("tg_throughput", "flash_attn=true")["reported"]["std"], 2.0);
+        let (off, on) = (format!("flash_attn={off}"), format!("flash_attn={on}"));
+        data.assert("pp_throughput", &on, 1200.25);
+        data.assert("tg_throughput", &off, 50.25);
+        assert_close(&data.cell("tg_throughput", &on)["reported"]["std"], 2.0);
     }
 }
 
@@ -24,7 +26,7 @@ fn llama_bench_saved_in_every_format_counts_once() {
 #[test]
 fn a_tools_table_is_known_under_an_edited_header() {
     let text = fixture("llama-bench/csv").read("results/bench.csv").replace("avg_ts", "Avg TS");
-    Data::of_file("bench.csv", text).assert("pp_throughput", "flash_attn=true", 1200.25);
+    Data::of_file("bench.csv", text).assert("pp_throughput", "flash_attn=1", 1200.25);
 }
 
 #[test]

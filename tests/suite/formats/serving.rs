@@ -17,7 +17,7 @@ fn three_tools_share_a_plot() {
     data.assert("latency.median", "tool=GuideLLM concurrency=1", 1250.0);
     data.assert("latency_per_token.median", "tool=GuideLLM concurrency=1", 12.5);
     data.assert("ttft.p99.9", "tool=GuideLLM concurrency=1", 88.0);
-    data.assert("mean_concurrency", "tool=SGLang concurrency=4", 3.6);
+    data.assert("in_flight", "tool=SGLang concurrency=4", 3.6);
     assert_eq!(data.rows().count(), 9);
     let is_shared = |figure: &&serde_json::Value| figure["x"] == "concurrency" && figure["series"] == "tool";
     let plotted: Vec<_> =

@@ -1,7 +1,7 @@
 //! JMH's JSON.
 
 use super::{Case, Groups, level, records};
-use crate::model::{Statistic, stats};
+use crate::model::{Better, Statistic, stats};
 use crate::source::tools::nodes::{escaped, outputs};
 use crate::source::tools::record::{Field, Record};
 use crate::source::tools::{Sheet, Tool};
@@ -69,7 +69,9 @@ fn record(result: &Node, place: String) -> Record {
             "gc.alloc.rate.norm" => "allocated".to_owned(),
             name => super::parameter_key(name),
         };
-        add_score(&mut record, &name, metric).own(&format!("secondaryMetrics/{}/score", escaped(key)));
+        // A rate of allocation is a cost, though it looks like a throughput.
+        let better = key.contains("gc.").then_some(Better::Lower);
+        add_score(&mut record, &name, metric).better(better).own(&format!("secondaryMetrics/{}/score", escaped(key)));
     }
     record
 }

@@ -24,7 +24,7 @@ const MEANS: &[Names] = &[
     ("prompt_tokens_per_second", "Token Throughput Successful Input Tokens/Sec", "input_throughput"),
     ("tokens_per_second", "Token Throughput Successful Total Tokens/Sec", "total_throughput"),
     ("requests_per_second", "Server Throughput Successful Requests/Sec", "request_throughput"),
-    ("request_concurrency", "Server Throughput Successful Concurrency", "mean_concurrency"),
+    ("request_concurrency", "Server Throughput Successful Concurrency", "in_flight"),
     ("prompt_token_count", "Token Metrics Successful Input Tokens", "input_tokens"),
     ("output_token_count", "Token Metrics Successful Output Tokens", "output_tokens"),
 ];

@@ -18,7 +18,7 @@ static MLPERF: Tool = Tool {
 const RATES: &[(&str, &str)] = &[
     ("samples per second", "sample_throughput"),
     ("completed samples per second", "sample_throughput"),
-    ("scheduled samples per second", "achieved_rate"),
+    ("scheduled samples per second", "scheduled_throughput"),
     ("qps w/ loadgen overhead", "request_throughput"),
     ("tokens per second", "output_throughput"),
     ("completed tokens per second", "output_throughput"),

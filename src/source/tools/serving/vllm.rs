@@ -148,7 +148,7 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
             }
             // Only a run on audio measures it.
             "rtfx" if value.numeric() == Some(0.0) => {}
-            "concurrency" => _ = record.metric_at("mean_concurrency", run, key),
+            "concurrency" => _ = record.metric_at("in_flight", run, key),
             "server_info" => server_settings(&mut record, value, sheet),
             "std_intvty" => sheet.leave_out(key, "the reciprocal of a deviation is no spread"),
             key if PER_REQUEST.contains(&key) => sheet.leave_out(key, "only the times of successful requests are kept"),
