@@ -95,7 +95,8 @@ pub struct Input {
 #[derive(Debug, Args)]
 pub struct Output {
     /// The site's folder [default: build-dir in book.toml, else ./output]
-    #[arg(short = 'o', long = "output", visible_alias = "dest-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(short = 'o', long = "output", visible_alias = "dest-dir")]
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
 }
 

@@ -112,7 +112,8 @@ impl Amount {
         let (value, end) = ends.find_map(|end| Some((text.get(..end)?.parse::<f64>().ok()?, end)))?;
         let unit = usual_spelling(text[end..].trim());
         // What follows "1,5 s" or "1 000" is more of the number, and must not pass for a unit.
-        let is_whole = !unit.starts_with(|c: char| c.is_ascii_digit() || matches!(c, ',' | '.' | '_'));
+        let is_whole =
+            unit.starts_with("1/") || !unit.starts_with(|c: char| c.is_ascii_digit() || matches!(c, ',' | '.' | '_'));
         (value.is_finite() && is_whole).then(|| Self { value, unit: Some(unit).filter(|unit| !unit.is_empty()) })
     }
 }
@@ -193,5 +194,18 @@ impl<'de> Visitor<'de> for WrittenVisitor {
             names.extend(item);
         }
         Ok(Written::List(names))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_is_read_whole_or_not_at_all() {
+        let read = |text| Amount::parse(text).map(|amount| amount.to_string());
+        let texts = ["1.5s", "1e3 µs", "5 %", "20 tokens/sec", "10 1/s", "-3"];
+        assert_eq!(texts.map(|text| read(text).unwrap()), ["1.5 s", "1000 us", "5%", "20 tok/s", "10 1/s", "-3"]);
+        assert!(["1,5 s", "1 000", "1.2.3", "fast", "inf", ""].into_iter().all(|text| read(text).is_none()));
     }
 }

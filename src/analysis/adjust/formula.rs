@@ -246,7 +246,8 @@ mod tests {
         #[test]
         fn agrees_with_rust((text, expected) in formulas()) {
             let found = value(&text, &[1.5]);
-            let agrees = found.map_or(!expected.is_finite(), |found| (found - expected).abs() <= 1e-9 * (1.0 + expected.abs()));
+            let is_close = |found: f64| (found - expected).abs() <= 1e-9 * (1.0 + expected.abs());
+            let agrees = found.map_or(!expected.is_finite(), is_close);
             prop_assert!(agrees, "{text} gave {found:?}, not {expected}");
         }
 

@@ -37,8 +37,9 @@ pub fn order(experiment: &mut Experiment, settings: &ExperimentSettings) -> Resu
         for (dataset, index) in lookup::dimension(experiment, name, file)? {
             let dimension = &experiment.datasets[dataset].dimensions[index];
             if dimension.kind == DimensionKind::Sweep {
-                return Err(file.fault(name, format!("`{name}` is a sweep, whose levels always ascend"))
-                    .remedy("to order it, give it role = \"treatment\" or \"condition\" in a [[recipe]]; see `reportgen explain`"));
+                return Err(file
+                    .fault(name, format!("`{name}` is a sweep, whose levels always ascend"))
+                    .remedy("to order it, give it role = \"treatment\" or \"condition\" in a [[recipe]]"));
             }
             let listed = levels.0.iter().filter_map(|level| dimension.level_named(level.get_ref()));
             let order: IndexSet<usize> = listed.chain(0..dimension.levels.len()).collect();

@@ -55,10 +55,7 @@ fn write_workflow(book: &Path) -> Result<(), Diagnostic> {
     )?;
     announce(&path, is_new);
     if is_new {
-        terminal::status(
-            "Next",
-            "set Pages to deploy from GitHub Actions, and set the variable REPORTGEN_GIT; the workflow's first lines say how",
-        );
+        terminal::status("Next", "turn on Pages and set REPORTGEN_GIT, as the workflow's first lines say");
     }
     Ok(())
 }
