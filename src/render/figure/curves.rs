@@ -63,8 +63,8 @@ impl<'a> Curves<'a> {
         traces.iter().for_each(|trace| canvas.series(trace.entry, || trace.draw_band()));
         for trace in &traces {
             canvas.series(trace.entry, || {
-                trace.draw_line();
-                trace.draw_markers(is_cdf);
+                trace.draw_line(is_cdf);
+                trace.draw_markers(is_cdf || trace.entry.is_none() && trace.is_crowded());
             });
         }
         self.annotate(&plot, &traces, is_cdf);
@@ -157,18 +157,24 @@ impl<'a> Trace<'a> {
         });
     }
 
-    fn draw_line(&self) {
-        self.plot.canvas.paint(self.look.line(), || {
+    fn is_crowded(&self) -> bool {
+        self.nodes().count() as f64 * CROWDED > self.plot.area.width()
+    }
+
+    fn draw_line(&self, is_cdf: bool) {
+        let Look { ink, dash, .. } = self.look;
+        let paint = if self.is_crowded() && !is_cdf { Paint::Stroke(ink, 1.2, dash) } else { self.look.line() };
+        self.plot.canvas.paint(paint, || {
             for stretch in self.stretches.iter().filter(|stretch| stretch.len() > 1) {
                 self.plot.curve(stretch.iter().map(|node| node.datum));
             }
         });
     }
 
+    /// A bare line has markers only where it would otherwise not show; its other points still take the pointer.
     fn draw_markers(&self, is_bare: bool) {
         let Self { plot, look, .. } = self;
-        let is_crowded = self.nodes().count() as f64 * CROWDED > plot.area.width();
-        let spacing = if is_crowded { SPARSE_MARKERS } else { 0.0 };
+        let spacing = if self.is_crowded() { SPARSE_MARKERS } else { 0.0 };
         let (mut seen, mut unseen): (Vec<&Node>, Vec<&Node>) = (Vec::new(), Vec::new());
         for stretch in &self.stretches {
             let is_dot = stretch.iter().all(|node| node.spot == stretch[0].spot);
@@ -213,7 +219,7 @@ pub fn hides_another(panel: &Panel, series: &[Series]) -> Vec<bool> {
         })
         .collect();
     let lies_on = |own: &[Spot], other: &[Spot]| {
-        2 * own.iter().filter(|&&spot| other.iter().any(|&near| distance(spot, near) < NEAR)).count() > own.len()
+        3 * own.iter().filter(|&&spot| other.iter().any(|&near| distance(spot, near) < NEAR)).count() > 2 * own.len()
     };
     let hides = |(index, own): (usize, &Vec<Spot>)| {
         places.iter().take(index.min(MOST_COMPARED)).any(|earlier| lies_on(own, earlier))

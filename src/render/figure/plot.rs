@@ -1,5 +1,8 @@
 //! A plotters chart on a part of the canvas, with its axes.
 
+use std::cell::RefCell;
+use std::convert::Infallible;
+
 use plotters::chart::{ChartBuilder, ChartContext};
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::element::{Drawable, PathElement, PointCollection, Polygon, Rectangle};
@@ -26,7 +29,7 @@ pub const GRID: Paint = Paint::Stroke(Ink::GRID, 1.0, SOLID);
 pub type Datum = (f64, f64);
 
 pub struct Plot {
-    chart: std::cell::RefCell<ChartContext<'static, Canvas, Cartesian2d<Ruler, Ruler>>>,
+    chart: RefCell<ChartContext<'static, Canvas, Cartesian2d<Ruler, Ruler>>>,
     pub canvas: Canvas,
     pub area: Rect,
 }
@@ -112,11 +115,13 @@ impl Plot {
             }
         });
         let top = area.bottom + TICK_LENGTH + 1.0;
+        let mut height = Font::PLAIN.line_height();
         for tick in &axis.ticks {
-            let at = (across(tick.label_offset), top + Font::PLAIN.line_height() / 2.0);
-            canvas.text(&Font::PLAIN.line(&tick.label, axis.widest_label), at, Anchor::Middle);
+            let label = axis.course.fit(&tick.label);
+            canvas.text(&label, (across(tick.label_offset), top + label.height() / 2.0), Anchor::Middle);
+            height = height.max(label.height());
         }
-        axis_name_below(canvas, name, (area.centre().0, top + Font::PLAIN.line_height()), panel_width)
+        axis_name_below(canvas, name, (area.centre().0, top + height), panel_width)
     }
 
     pub fn left_axis(&self, axis: &Graduation) {
@@ -130,14 +135,14 @@ impl Plot {
         });
         for tick in &axis.ticks {
             let at = (area.left - TICK_ROOM, area.bottom - tick.label_offset);
-            canvas.text(&Font::PLAIN.line(&tick.label, axis.widest_label), at, Anchor::End);
+            canvas.text(&axis.course.fit(&tick.label), at, Anchor::End);
         }
     }
 }
 
 /// The width of a y axis's ticks with their labels.
 pub fn left_axis_width(axis: &Graduation) -> f64 {
-    longest(axis.ticks.iter().map(|tick| Font::PLAIN.width(&tick.label))).min(axis.widest_label) + TICK_ROOM
+    longest(axis.ticks.iter().map(|tick| axis.course.fit(&tick.label).width)) + TICK_ROOM
 }
 
 /// Writes an axis's name under `top`, as near to centred on it as the panel allows, and returns where it ends.
@@ -169,7 +174,7 @@ impl Drawable<Canvas> for Marker {
         places: I,
         canvas: &mut Canvas,
         _: (u32, u32),
-    ) -> Result<(), DrawingErrorKind<std::convert::Infallible>> {
+    ) -> Result<(), DrawingErrorKind<Infallible>> {
         places.for_each(|at| canvas.marker_at(self.shape, at, self.radius));
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, Canvas};
 use super::geometry::{Rect, longest};
 use super::labels::Occupied;
-use super::lanes::{Kind, Lane, Lanes};
+use super::lanes::{Kind, Lane, Lanes, stacked};
 use super::legend::Looks;
 use super::panel::{Place, RIGHT_MARGIN};
 use super::plot::{AXIS, GRID, Plot};
@@ -168,7 +168,7 @@ impl<'a> Rows<'a> {
         let points = self.rows.iter().flat_map(|row| &row.points).map(|(_, point)| point);
         let limits = self.panel.limits.iter().map(|limit| limit.value);
         if self.kind == Kind::Stack {
-            let ends = self.rows.iter().flat_map(|row| super::lanes::stacked(row.points.iter().map(|pair| pair.1)));
+            let ends = self.rows.iter().flat_map(|row| stacked(row.points.iter().map(|pair| pair.1)));
             return Reach::new(ends.flatten().map(|(_, end)| end).chain(limits), std::iter::empty());
         }
         let values = points.clone().flat_map(|point| point.value.iter().chain(&point.runs).copied());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
-use super::canvas::units;
+use super::canvas::{pixels, units};
 
 /// The least and greatest of some finite values.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +95,8 @@ impl Spacing {
         const FEW_LEVELS: usize = 8;
         let linear = Self::new(levels, Mapping::Linear(Extent::of(levels.iter().copied())));
         let positive = Extent::of(levels.iter().copied().filter(|&level| level > 0.0));
-        let may_be_log = positive.low < positive.high && levels.iter().all(|&level| level >= 0.0);
+        let least_span = if levels.contains(&0.0) { 8.0 } else { 1.0 };
+        let may_be_log = positive.low * least_span < positive.high && levels.iter().all(|&level| level >= 0.0);
         let log = may_be_log.then(|| Self::new(levels, Mapping::Log(positive)));
         // A broken axis is harder to read, so it has to be clearly more even.
         let cost = |spacing: &Self| {
@@ -119,6 +120,7 @@ impl Spacing {
         let (start, end) = (if has_start { step } else { 0.0 }, if has_end { 1.0 - step } else { 1.0 });
         let is_alone = inner.extent().low >= inner.extent().high && has_end && !has_start;
         let place = |level: f64| match inner.fraction(level) {
+            _ if levels.len() == 1 => 0.5,
             fraction if level == f64::INFINITY || fraction > 1.0 => 1.0,
             fraction if level == f64::NEG_INFINITY || fraction < 0.0 || is_alone => 0.0,
             fraction => start + (end - start) * fraction,
@@ -170,7 +172,7 @@ impl Ranged for Ruler {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        let length = super::canvas::pixels((end - start).abs());
+        let length = pixels((end - start).abs());
         start + (end - start).signum() * units(self.offset(*value, length))
     }
 
@@ -198,7 +200,8 @@ mod tests {
         assert_eq!(percents(&[1.0, 2.0, 4.0, 8.0, 16.0]), [0.0, 25.0, 50.0, 75.0, 100.0]);
         assert_eq!(percents(&[0.0, 10.0, 20.0, 40.0, 50.0]), [0.0, 20.0, 40.0, 80.0, 100.0]);
         assert_eq!(percents(&[1000.0, 1001.0, 9000.0]), [0.0, 50.0, 100.0]);
-        assert_eq!(percents(&[7.0]), [50.0]);
+        assert_eq!(percents(&[0.0, 1.0, 2.0, 5.0]), [0.0, 20.0, 40.0, 100.0]);
+        assert_eq!([percents(&[7.0]), percents(&[f64::INFINITY])], [[50.0]; 2]);
     }
 
     #[test]

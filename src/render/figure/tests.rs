@@ -24,7 +24,7 @@ fn texts(svg: &str) -> Vec<String> {
     document.descendants().filter(|node| node.has_tag_name("text")).map(|node| node.text().unwrap().into()).collect()
 }
 
-/// The middle of the circle or bar that has this tooltip.
+/// The place of the circle or bar that has this tooltip.
 fn mark(svg: &str, tooltip: &str) -> Rect {
     let document = Document::parse(svg).unwrap();
     let title = document.descendants().find(|node| node.has_tag_name("title") && node.text() == Some(tooltip));
@@ -46,6 +46,7 @@ fn label(svg: &str, text: &str) -> (f64, f64) {
 fn text_box(node: Node) -> Rect {
     let inherited = |name| node.ancestors().find_map(|node| node.attribute(name)).unwrap_or_default();
     let font = Font { size: inherited("font-size").parse().unwrap(), is_bold: inherited("font-weight") == "bold" };
+    assert!(font.size >= Font::SMALL.size);
     let width = font.width(node.text().unwrap());
     let shift = [("start", 0.0), ("middle", 0.5), ("end", 1.0)].iter().find(|pair| pair.0 == inherited("text-anchor"));
     let corner = (number(node, "x") - width * shift.unwrap().1, number(node, "y") - font.size * 0.95);
@@ -62,7 +63,7 @@ fn text_box(node: Node) -> Rect {
 }
 
 /// Every drawing in the markup is well-formed, has sane coordinates, and shows each text whole and apart.
-pub fn assert_sound(markup: &str) {
+fn assert_sound(markup: &str) {
     let document = Document::parse(markup).unwrap();
     for drawing in document.descendants().filter(|node| node.has_attribute("viewBox")) {
         let view = numbers(drawing.attribute("viewBox").unwrap());

@@ -152,6 +152,10 @@ fn break_before(text: &str, limit: usize) -> Option<usize> {
     if tail.starts_with(' ') && !tail.starts_with(" ·") {
         return Some(limit);
     }
+    let is_time = |around: &[u8]| matches!(around, [b'0'..=b'9', b'T', b'0'..=b'9']);
+    if let Some(date_end) = head.as_bytes().windows(3).position(is_time).filter(|&at| at == "2000-01-0".len()) {
+        return Some(date_end + 1);
+    }
     let space = head.rfind(' ').filter(|&at| !text[at..].starts_with(" ·"));
     let punctuation = head.rfind(['/', '_', '-', ':', '=', ';', '–']).filter(|&at| at > 0);
     let after_punctuation = punctuation.map(|at| head.ceil_char_boundary(at + 1));
@@ -191,6 +195,8 @@ mod tests {
     fn lines_end_at_spaces_then_at_punctuation() {
         assert_eq!(Font::PLAIN.wrap("Output throughput (tok/s)", 125.0, 2).lines, ["Output throughput", "(tok/s)"]);
         assert_eq!(Font::PLAIN.wrap("meta-llama/Llama3.1", 90.0, 2).lines, ["meta-llama/", "Llama3.1"]);
+        assert_eq!(Font::PLAIN.wrap("2026-04-27T19:50:05Z", 96.0, 2).lines, ["2026-04-27", "T19:50:05Z"]);
+        assert_eq!(Font::PLAIN.wrap("after · chunk 2048", 95.0, 2).lines, ["after ·", "chunk 2048"]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::geometry::longest;
 use super::scale::{Extent, Mapping, Ruler, Spacing};
-use super::text::Font;
+use super::text::{Block, Font};
 use crate::model::{Axis, Scale, number};
 
 /// With more levels than this a sweep is a curve, and gets round ticks.
@@ -13,6 +13,8 @@ const MOST_TICKED_LEVELS: usize = 32;
 const RATIO_REACH: f64 = 4.0;
 const MARKER_ROOM: f64 = 9.0;
 const WIDEST_LABEL: f64 = 150.0;
+/// A wider label under an axis, such as a date with its time, goes on two lines if it can.
+const WIDEST_LINE: f64 = 96.0;
 
 /// What an axis has to show.
 #[derive(Clone, Copy, Debug)]
@@ -53,17 +55,19 @@ impl Course {
         length
     }
 
-    fn widest_label(self) -> f64 {
+    pub fn fit(self, label: &str) -> Block<'_> {
         match self {
-            Self::Across { length, .. } => WIDEST_LABEL.min(length),
-            Self::Up { widest, .. } => widest,
+            Self::Across { length, .. } => Some(Font::PLAIN.wrap(label, WIDEST_LINE.min(length), 2))
+                .filter(Block::is_intact)
+                .unwrap_or_else(|| Font::PLAIN.line(label, WIDEST_LABEL.min(length))),
+            Self::Up { widest, .. } => Font::PLAIN.line(label, widest),
         }
     }
 
     /// How much of the axis a label takes, with the space to its neighbours.
     fn room_for(self, label: &str) -> f64 {
         match self {
-            Self::Across { .. } => Font::PLAIN.width(label).min(self.widest_label()) + 5.0,
+            Self::Across { .. } => self.fit(label).width + 5.0,
             Self::Up { .. } => Font::PLAIN.line_height(),
         }
     }
@@ -94,7 +98,7 @@ pub struct Graduation<'a> {
     pub ruler: Ruler,
     pub ticks: Vec<Tick<'a>>,
     pub breaks: Vec<f64>,
-    pub widest_label: f64,
+    pub course: Course,
 }
 
 type Labelled<'a> = Vec<(f64, Cow<'a, str>)>;
@@ -154,9 +158,14 @@ impl<'a> Graduation<'a> {
         } else {
             curve_ticks(levels, spacing.is_log, course)
         };
-        let padding = if levels.len() <= 3 { course.length() / 9.0 } else { MARKER_ROOM + 3.0 };
+        let least = if levels.len() <= 3 { course.length() / 9.0 } else { MARKER_ROOM + 3.0 };
+        let padding = |end: Option<&(f64, String)>| {
+            let half_label = end.map_or(0.0, |(_, label)| course.room_for(label) / 2.0 - MARKER_ROOM);
+            half_label.min(course.length() / 6.0).max(least)
+        };
+        let padding = (padding(levels.first()), padding(levels.last()));
         let first = values.first().copied().unwrap_or_default();
-        Self { breaks: spacing.breaks, ..Self::fit(spacing.mapping, (padding, padding), ticks, first, course) }
+        Self { breaks: spacing.breaks, ..Self::fit(spacing.mapping, padding, ticks, first, course) }
     }
 
     fn categories(labels: &'a [String], course: Course) -> Self {
@@ -194,7 +203,7 @@ impl<'a> Graduation<'a> {
                 tick.label = Cow::Borrowed("");
             }
         }
-        Self { ruler, ticks, breaks: Vec::new(), widest_label: course.widest_label() }
+        Self { ruler, ticks, breaks: Vec::new(), course }
     }
 }
 
