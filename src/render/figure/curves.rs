@@ -14,6 +14,8 @@ use crate::model::{Axis, Marks, Panel, Point, Scale, Series};
 
 /// Markers nearer than this on average would hide their line, so only some are shown.
 const CROWDED: f64 = 9.0;
+/// Before the name of the y axis, for fonts with tall lines.
+const NAME_MARGIN: f64 = 2.0;
 const SPARSE_MARKERS: f64 = 60.0;
 
 pub struct Curves<'a> {
@@ -36,7 +38,7 @@ impl<'a> Curves<'a> {
     }
 
     pub fn left_margin(&self) -> f64 {
-        self.y_name.height() + 4.0 + left_axis_width(&self.y)
+        NAME_MARGIN + self.y_name.height() + 3.0 + left_axis_width(&self.y)
     }
 
     /// Returns the plot's area and the height at which the panel ends.
@@ -53,7 +55,7 @@ impl<'a> Curves<'a> {
         plot.grid();
         plot.left_axis(&self.y);
         let bottom = plot.bottom_axis(&x, &panel.x.label, place.width);
-        let name_origin = (area.left - self.left_margin(), area.centre().1);
+        let name_origin = (area.left - self.left_margin() + NAME_MARGIN, area.centre().1);
         canvas.upright(name_origin, || canvas.text(&self.y_name, (0.0, self.y_name.height() / 2.0), Anchor::Middle));
 
         let traces: Vec<Trace> = series.iter().map(|series| Trace::new(&plot, series, looks)).collect();

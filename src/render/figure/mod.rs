@@ -93,7 +93,7 @@ impl<'a> Drawing<'a> {
 pub fn thumbnail(figure: &Figure) -> String {
     const SHAPE: f64 = 0.6;
     let first = figure.chart.panels.get(..1).unwrap_or_default();
-    let grid = Grid { columns: 1, panel_width: 330.0, plot_height: 156.0, medium: Medium::Thumbnail };
+    let grid = Grid { columns: 1, panel_width: 270.0, plot_height: 116.0, medium: Medium::Thumbnail };
     let Piece { markup, plot, .. } = grid.draw(first, &Looks::new(&figure.chart)).pop().unwrap_or_default();
     let (left, top, width) = (plot.left - 6.0, plot.top - 6.0, plot.width() + 12.0);
     let height = (plot.height() + 12.0).min(width);

@@ -23,7 +23,7 @@ const TICK_LENGTH: f64 = 4.0;
 /// From an axis to its labels.
 pub const TICK_ROOM: f64 = 7.0;
 pub const AXIS: Paint = Paint::Stroke(Ink::QUIET, 1.0, SOLID);
-pub const GRID: Paint = Paint::Stroke(Ink::GRID, 1.0, SOLID);
+const GRID: Paint = Paint::Stroke(Ink::GRID, 1.0, SOLID);
 
 /// A pair of values, on x and y.
 pub type Datum = (f64, f64);
@@ -93,6 +93,13 @@ impl Plot {
             self.canvas.paint(GRID, || {
                 chart.plotting_area().draw_mesh(|canvas, line| line.draw(canvas, &style), usize::MAX, usize::MAX).ok();
             });
+        }
+    }
+
+    /// A grid line at this height of the canvas.
+    pub fn guide(&self, y: f64) {
+        if self.canvas.medium != Medium::Thumbnail {
+            self.canvas.paint(GRID, || self.canvas.line((self.area.left, y), (self.area.right, y)));
         }
     }
 

@@ -6,7 +6,7 @@ use super::labels::Occupied;
 use super::lanes::{Kind, Lane, Lanes, stacked};
 use super::legend::Looks;
 use super::panel::{Place, RIGHT_MARGIN};
-use super::plot::{AXIS, GRID, Plot};
+use super::plot::{AXIS, Plot};
 use super::scale::Ruler;
 use super::style::{Ink, Paint};
 use super::text::{Block, Font};
@@ -195,9 +195,9 @@ impl<'a> Rows<'a> {
             if row.is_summary() && follows_cells {
                 canvas.paint(AXIS, || canvas.line((area.left, top - 2.0), (area.right, top - 2.0)));
             } else if is_grouped && index > 0 {
-                canvas.paint(GRID, || canvas.line((area.left, top), (area.right, top)));
+                plot.guide(top);
             } else if self.kind == Kind::Dots && !is_grouped {
-                canvas.paint(GRID, || canvas.line((area.left, middle), (area.right, middle)));
+                plot.guide(middle);
             }
             let step = if self.kind == Kind::Stack { 0.0 } else { self.kind.lane_height() };
             let first = middle - step * (row.points.len() as f64 - 1.0) / 2.0;

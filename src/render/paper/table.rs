@@ -13,7 +13,7 @@ const ASIDE_GAP: f64 = 3.0;
 const WIDEST_TEXT: f64 = 190.0;
 const NARROWEST_TEXT: f64 = 40.0;
 /// The share of the page that the columns which every part repeats may take.
-const KEY_SHARE: f64 = 0.55;
+const KEY_SHARE: f64 = 0.62;
 const MOST_CELL_LINES: usize = 12;
 const MOST_HEADING_LINES: usize = 6;
 /// Lines in one part, headings included. With a caption they fill nine inches.
@@ -36,8 +36,10 @@ pub fn set(table: &Table, room: Room) -> Parts {
     let key_count = table.key_columns.min(table.columns.len());
     let natural = |index: usize| Setting::new(table, index, WIDEST_TEXT);
     let mut columns: Vec<Setting> = (0..table.columns.len()).map(natural).collect();
-    if width(&columns) > room.page && width(&columns[..key_count]) > room.page * KEY_SHARE {
-        let widest = (room.page * KEY_SHARE / key_count as f64 - COLUMN_GAP).max(NARROWEST_TEXT);
+    let mut widest = WIDEST_TEXT;
+    while width(&columns) > room.page && width(&columns[..key_count]) > room.page * KEY_SHARE && widest > NARROWEST_TEXT
+    {
+        widest *= 0.8;
         (0..key_count).for_each(|index| columns[index] = Setting::new(table, index, widest));
     }
     let (keys, values) = columns.split_at(key_count);

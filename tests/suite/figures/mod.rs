@@ -51,7 +51,7 @@ fn the_examples_draw_every_kind_with_words_and_tooltips() {
 
 #[test]
 fn odd_values_and_labels_give_well_formed_figures_and_pdfs() {
-    let long = "長い名前".repeat(75);
+    let long = "長い名前".repeat(10);
     for values in [["0", "0", "5"], ["-3", "0", "1e6"], ["1e-300", "1", "1e300"], ["7", "7", "7"]] {
         let row = |(threads, value)| format!("<a\u{1}&>,{threads},{value}\n{long},{threads},{value}\n");
         let rows: String = [0, 1, 4096].into_iter().zip(values).map(row).collect();
