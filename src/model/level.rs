@@ -76,7 +76,7 @@ impl fmt::Display for Level {
         match self {
             Self::Unset => out.write_str("unset"),
             Self::Bool(flag) => write!(out, "{flag}"),
-            Self::Number(number) => out.write_str(&super::number::exact(*number)),
+            Self::Number(number) => super::number::with_exact(*number, |text| out.write_str(text)),
             Self::Text(text) => out.write_str(text),
         }
     }

@@ -13,24 +13,72 @@ pub fn significant(value: f64, digits: usize) -> String {
     if !value.is_finite() || value == 0.0 {
         return exact(value);
     }
-    let size = value.abs();
+    let mut text = String::with_capacity(16);
+    text.extend((value < 0.0).then_some(MINUS));
+    match in_units(value.abs(), digits) {
+        Some((units, decimals)) => push_decimal(&mut text, units, decimals),
+        None => text += &by_exact_digits(value.abs(), digits),
+    }
+    text
+}
+
+/// An everyday size as a whole number of its last digit, and that digit's place. Pages hold thousands of numbers, and
+/// this is many times quicker than exact digits. None where it could differ from them.
+fn in_units(size: f64, digits: usize) -> Option<(u64, usize)> {
+    const POWERS: [f64; 9] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+    let least = POWERS.get(digits.checked_sub(1).filter(|_| digits <= 4 && (1e-4..1e9).contains(&size))?)?;
+    let (mut decimals, scaled) = POWERS.iter().map(|power| size * power).enumerate().find(|(_, own)| own >= least)?;
+    let mut units = (scaled + 0.5) as u64;
+    let error = (scaled - units as f64).abs();
+    if error > 0.499_99 || (decimals > 0 && units as f64 >= least * 10.0) {
+        return None;
+    }
+    while error <= scaled * 1e-12 && decimals > 0 && units.is_multiple_of(10) {
+        (units, decimals) = (units / 10, decimals - 1);
+    }
+    Some((units, decimals))
+}
+
+fn push_decimal(text: &mut String, units: u64, decimals: usize) {
+    let length = units.checked_ilog10().unwrap_or(0) as usize + 1;
+    for place in (0..length.max(decimals + 1)).rev() {
+        text.push(char::from(b'0' + (units / 10u64.pow(place as u32) % 10) as u8));
+        match place.checked_sub(decimals) {
+            Some(0) if decimals > 0 => text.push('.'),
+            Some(whole) if whole > 0 && whole.is_multiple_of(3) => text.push(','),
+            _ => {}
+        }
+    }
+}
+
+fn by_exact_digits(size: f64, digits: usize) -> String {
     let scientific = format!("{size:.*e}", digits.saturating_sub(1));
     let exponent: i32 = scientific.split_once('e').and_then(|(_, power)| power.parse().ok()).unwrap_or(0);
-    let text = if (-5..15).contains(&exponent) {
-        let decimals = (digits as i32 - 1 - exponent).max(0) as usize;
-        let fixed = format!("{size:.decimals$}");
-        let is_exact = decimals > 0 && fixed.parse().is_ok_and(|back: f64| (back - size).abs() <= size * 1e-12);
-        group_thousands(if is_exact { fixed.trim_end_matches('0').trim_end_matches('.') } else { &fixed })
-    } else {
-        scientific
-    };
-    if value < 0.0 { format!("{MINUS}{text}") } else { text }
+    if !(-5..15).contains(&exponent) {
+        return scientific;
+    }
+    let decimals = (digits as i32 - 1 - exponent).max(0) as usize;
+    let fixed = format!("{size:.decimals$}");
+    let is_exact = decimals > 0 && fixed.parse().is_ok_and(|back: f64| (back - size).abs() <= size * 1e-12);
+    group_thousands(if is_exact { fixed.trim_end_matches('0').trim_end_matches('.') } else { &fixed })
 }
 
 /// Every digit, as a setting is printed and as CSV stores a number.
 pub fn exact(value: f64) -> String {
-    let is_extreme = value != 0.0 && value.is_finite() && !(1e-7..1e21).contains(&value.abs());
-    if is_extreme { format!("{value:e}") } else { (value + 0.0).to_string() }
+    with_exact(value, str::to_owned)
+}
+
+/// Hands the text of [`exact`] to `take`, without allocating for everyday numbers.
+pub fn with_exact<T>(value: f64, take: impl FnOnce(&str) -> T) -> T {
+    match value.abs() {
+        size if size == 0.0 || (1e-4..1e15).contains(&size) => {
+            let mut buffer = zmij::Buffer::new();
+            let text = buffer.format_finite(value + 0.0);
+            take(text.strip_suffix(".0").unwrap_or(text))
+        }
+        size if size.is_finite() && !(1e-7..1e21).contains(&size) => take(&format!("{value:e}")),
+        _ => take(&value.to_string()),
+    }
 }
 
 /// `2.54×`. Near 1 it keeps a digit more, so that `1.005×` does not read as `1.01×`.
@@ -132,7 +180,14 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_quick_paths_agree_with_exact_digits(whole in 1..200_000u32, power in -9..8, digits in 1..5usize) {
+            let size: f64 = format!("{whole}e{power}").parse().unwrap();
+            prop_assert_eq!(significant(size, digits), by_exact_digits(size, digits));
+            prop_assert!(size < 1e-7 || exact(size) == size.to_string());
+        }
 
         #[test]
         fn text_reads_back_within_half_a_percent(digits in -10.0..10.0f64, power in prop_oneof![-8..16, -300..300]) {

@@ -88,16 +88,21 @@ impl DisplayUnit {
 
     /// `418 ms`, `45%`
     pub fn quantity(&self, value: f64) -> String {
-        self.after(&self.number(value))
+        self.with_name(self.number(value))
     }
 
     /// Puts the unit after a number or range that is already in it.
     pub fn after(&self, text: &str) -> String {
+        self.with_name(text.to_owned())
+    }
+
+    fn with_name(&self, mut text: String) -> String {
         match self.name.as_deref() {
-            None => text.to_owned(),
-            Some(sign @ ("%" | "×")) => format!("{text}{sign}"),
-            Some(name) => format!("{text} {name}"),
+            None => {}
+            Some(sign @ ("%" | "×")) => text.push_str(sign),
+            Some(name) => text.extend([" ", name]),
         }
+        text
     }
 
     /// `TTFT (ms)`

@@ -85,18 +85,31 @@ impl Dimension {
 
     /// The level with the dimension's unit: `8`, `0.5 req/s`, `eagle3`.
     pub fn level_value(&self, level: usize) -> String {
+        let mut text = String::new();
+        self.push_value(level, &mut text);
+        text
+    }
+
+    fn push_value(&self, level: usize, text: &mut String) {
         let label = abridged(self.level_label(level), NAME_LENGTH);
+        text.push_str(&label);
         match &self.unit {
             // A length or depth is understood to be in tokens.
             Some(unit) if unit != "tokens" && label.parse::<f64>().is_ok_and(f64::is_finite) => {
-                format!("{label} {unit}")
+                text.extend([" ", unit]);
             }
-            _ => label.into_owned(),
+            _ => {}
         }
     }
 
     /// The level so that it is understood alone: `eagle3`, but `batch size 8` and `cache on`.
     pub fn level_phrase(&self, level: usize) -> String {
+        let mut text = String::new();
+        self.push_phrase(level, &mut text);
+        text
+    }
+
+    fn push_phrase(&self, level: usize, text: &mut String) {
         const SWITCHES: [&str; 10] = ["true", "false", "yes", "no", "on", "off", "none", "auto", "enabled", "disabled"];
         let label = self.level_label(level);
         let is_bare = self.kind == DimensionKind::Sweep
@@ -104,7 +117,10 @@ impl Dimension {
             || label.chars().count() < 2
             || label.parse::<f64>().is_ok()
             || SWITCHES.iter().any(|word| label.eq_ignore_ascii_case(word));
-        if is_bare { format!("{} {}", self.noun(), self.level_value(level)) } else { self.level_value(level) }
+        if is_bare {
+            text.extend([&self.noun(), " "]);
+        }
+        self.push_value(level, text);
     }
 
     /// The label within a sentence.
@@ -149,8 +165,12 @@ impl Dataset {
     /// A row's levels of these dimensions: `eagle3, load 8`.
     pub fn phrase(&self, row: &Row, dimensions: impl IntoIterator<Item = usize>) -> String {
         let telling = dimensions.into_iter().filter(|d| self.dimensions[*d].levels.len() > 1);
-        let phrases: Vec<String> = telling.map(|d| self.dimensions[d].level_phrase(row.key[d])).collect();
-        phrases.join(", ")
+        let mut phrase = String::with_capacity(64);
+        for dimension in telling {
+            phrase.extend((!phrase.is_empty()).then_some(", "));
+            self.dimensions[dimension].push_phrase(row.key[dimension], &mut phrase);
+        }
+        phrase
     }
 
     /// A row's whole key as a phrase.

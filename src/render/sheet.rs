@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Level, Sheet};
+use crate::model::{Level, Sheet, number};
 
 /// Numbers at full precision, and an empty field for what is missing.
 pub fn csv(sheet: &Sheet) -> String {
@@ -11,25 +11,24 @@ pub fn csv(sheet: &Sheet) -> String {
     let _ = writer.write_record(sheet.header.iter().map(|name| inert(name).into_owned()));
     for row in &sheet.rows {
         for level in row {
-            let _ = writer.write_field(field(level).as_bytes());
+            let _ = match level {
+                Level::Number(value) if !value.is_nan() => number::with_exact(*value, |text| writer.write_field(text)),
+                Level::Unset | Level::Number(_) => writer.write_field(""),
+                Level::Text(text) => writer.write_field(inert(text).as_bytes()),
+                Level::Bool(flag) => writer.write_field(if *flag { "true" } else { "false" }),
+            };
         }
         let _ = writer.write_record(None::<&[u8]>);
     }
     writer.into_inner().ok().and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
 }
 
-fn field(level: &Level) -> Cow<'_, str> {
-    match level {
-        Level::Unset => "".into(),
-        Level::Number(number) if number.is_nan() => "".into(),
-        Level::Text(text) => inert(text),
-        Level::Number(_) | Level::Bool(_) => level.to_string().into(),
-    }
-}
-
 /// Puts an apostrophe before whatever a spreadsheet would take for a formula. In many languages
 /// a spreadsheet splits at semicolons or tabs, so what follows one of those starts a cell too.
 fn inert(text: &str) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, b'=' | b'+' | b'-' | b'@')) {
+        return text.into();
+    }
     let is_formula =
         |part: &str| part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@']);
     let parts = text.split_inclusive([';', '\t', '\r', '\n']);

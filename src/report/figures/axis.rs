@@ -103,10 +103,24 @@ impl<'a> SweepAxis<'a> {
             _ if middle < last / 5.0 && scale_of([first, last]) == Scale::Log => Some(Scale::Log),
             _ => (first <= last / 4.0).then_some(Scale::Linear),
         });
-        let tick = |level: usize| Some((self.position(level)?, dimension.level_label(level).to_owned()));
+        let day = shared_day(levels.iter().map(|level| dimension.level_label(*level))).filter(|_| !self.is_numeric);
+        let tick = |level: usize| {
+            let label = dimension.level_label(level);
+            let time = day.and_then(|day| label.get(day.len() + 1..)?.split('.').next());
+            Some((self.position(level)?, time.unwrap_or(label).to_owned()))
+        };
         let measured = || Scale::Levels(evenly(levels.to_vec(), MOST_TICKS).into_iter().filter_map(tick).collect());
-        Axis { label: dimension.heading(), scale: round.unwrap_or_else(measured), covers: None }
+        let label = day.map_or_else(|| dimension.heading(), |day| format!("Time on {day}"));
+        Axis { label, scale: round.unwrap_or_else(measured), covers: None }
     }
+}
+
+/// The date that all of these timestamps begin with.
+fn shared_day<'a>(stamps: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut days =
+        stamps.map(|stamp| stamp.split_once([' ', 'T']).filter(|(_, time)| time.contains(':')).map(|(day, _)| day));
+    let first = days.next()??;
+    days.all(|day| day == Some(first)).then_some(first)
 }
 
 pub fn categories(labels: Vec<String>) -> Axis {

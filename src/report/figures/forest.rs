@@ -7,7 +7,7 @@ use crate::model::{
     Axis, Chart, ComparedCell, Comparison, Figure, FigureKind, Level, Marks, Metric, Panel, Point, PointShape, Scale,
     Series, Sheet, number, stats,
 };
-use crate::report::frame::{Frame, MOST_PANELS};
+use crate::report::frame::{Frame, MOST_PANELS, evenly};
 use crate::report::words;
 
 const MOST_ROWS: usize = 24;
@@ -24,7 +24,9 @@ pub fn forest(frame: &Frame, comparisons: &[&Comparison]) -> Option<Figure> {
         sets.truncate(MOST_PANELS);
     }
     if sets.iter().any(|set| set.iter().map(|own| own.cells.len()).sum::<usize>() > MOST_ROWS) {
-        reading.push(format!("A panel shows its first {MOST_ROWS} rows; the tables have all."));
+        reading.push(format!(
+            "A panel shows {MOST_ROWS} rows, evenly spaced by rank from the best to the worst; the CSV has all."
+        ));
     }
     let shown: Vec<&Comparison> = sets.iter().flat_map(|set| set.iter().copied()).collect();
     let mut metrics: Vec<usize> = shown.iter().map(|own| own.metric).collect();
@@ -82,7 +84,11 @@ fn pair_name(frame: &Frame, comparison: &Comparison) -> String {
 fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bool) -> Panel {
     let (dataset, first) = (frame.dataset, set[0]);
     let metric = &dataset.metrics[first.metric];
-    let cells: Vec<&ComparedCell> = set.iter().flat_map(|own| &own.cells).take(MOST_ROWS).collect();
+    let mut cells: Vec<&ComparedCell> = set.iter().flat_map(|own| &own.cells).collect();
+    if cells.len() > MOST_ROWS {
+        cells.sort_by(|a, b| speedup(b.ratio, metric.better).total_cmp(&speedup(a.ratio, metric.better)));
+        cells = evenly(cells, MOST_ROWS);
+    }
     let differs = |d: &usize| groups(dataset, cells.iter().map(|cell| cell.candidate_row), &[*d]).len() > 1;
     let named: Vec<usize> = match is_one_case {
         true => vec![first.dimension],

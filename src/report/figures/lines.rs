@@ -13,7 +13,11 @@ const MOST_POINTS: usize = 240;
 const MOST_LEVEL_LINES: usize = 2;
 
 pub fn lines(frame: &Frame) -> Option<Figure> {
-    let (dataset, legend, sweep) = (frame.dataset, Legend::of(frame), SweepAxis::of(frame)?);
+    let (dataset, sweep) = (frame.dataset, SweepAxis::of(frame)?);
+    let (rows, placeless): (Vec<usize>, Vec<usize>) =
+        frame.rows.iter().partition(|row| sweep.position(sweep.level(**row)).is_some());
+    let legend_frame = Frame { rows, ..frame.clone() };
+    let legend = Legend::of(&legend_frame);
     let panels = frame.panels().into_iter().filter_map(|(metric, rows)| panel(frame, &legend, &sweep, metric, &rows));
     let panels: Vec<Panel> = panels.collect();
     let noun = dataset.dimensions[sweep.dimension].noun();
@@ -27,9 +31,8 @@ pub fn lines(frame: &Frame) -> Option<Figure> {
     if !sweep.is_numeric {
         reading.push("Points stand evenly in their order.".into());
     }
-    let placeless = frame.rows.iter().filter(|row| sweep.position(sweep.level(**row)).is_none()).count();
-    if placeless > 0 {
-        let rows = number::counted(placeless, "row");
+    if !placeless.is_empty() {
+        let rows = number::counted(placeless.len(), "row");
         reading.push(format!("Without a {noun}, {rows} can be shown only as a level line or in the tables."));
     }
     let figure = super::assemble(frame, FigureKind::Line, &title, reading, legend.chart(panels))?;

@@ -19,7 +19,9 @@ pub fn section(study: &Study) -> Section {
         draft.figure("tails", tails(&frame));
     }
     draft.figure("grid", grid(&frame));
-    draft.table("trend", tables::trend(&Frame::of(study), sweep.dimension));
+    if study.dataset.dimensions[sweep.dimension].levels.iter().any(|level| level.as_number().is_some()) {
+        draft.table("trend", tables::trend(&Frame::of(study), sweep.dimension));
+    }
     draft.section
 }
 

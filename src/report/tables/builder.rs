@@ -18,14 +18,17 @@ pub struct Builder<'a, T> {
 
 impl<'a, T> Builder<'a, T> {
     pub fn new(items: &'a [T]) -> Self {
-        let mut table = Table { rows: vec![Vec::new(); items.len().min(MOST_ROWS)], ..Table::default() };
-        table.data.rows = vec![Vec::new(); items.len()];
+        const USUAL_WIDTH: usize = 16;
+        let rows = items.iter().take(MOST_ROWS).map(|_| Vec::with_capacity(USUAL_WIDTH)).collect();
+        let mut table = Table { rows, ..Table::default() };
+        table.data.rows = items.iter().map(|_| Vec::with_capacity(USUAL_WIDTH)).collect();
         Self { items, table }
     }
 
     /// Adds a column to the page, unless it would be empty.
     pub fn show(&mut self, column: Column, cell: impl Fn(&T) -> Option<TableCell>) {
-        let cells: Vec<Option<TableCell>> = self.items.iter().take(MOST_ROWS).map(cell).collect();
+        let mut cells: Vec<Option<TableCell>> = self.items.iter().take(MOST_ROWS).map(cell).collect();
+        pad_decimals(&mut cells);
         if cells.iter().any(Option::is_some) {
             self.table.columns.push(column);
             self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.unwrap_or_default()));
@@ -103,6 +106,21 @@ impl<'a, T> Builder<'a, T> {
     }
 }
 
+/// Gives a measured 0.2 its zero back where it stands beside 0.45, up to the usual three digits.
+fn pad_decimals(cells: &mut [Option<TableCell>]) {
+    let decimals = |text: &str| text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let is_measured =
+        |cell: &TableCell| !cell.sources.is_empty() && cell.text.bytes().all(|c| c.is_ascii_digit() || c == b'.');
+    let most =
+        cells.iter().flatten().filter(|cell| is_measured(cell)).map(|cell| decimals(&cell.text)).max().unwrap_or(0);
+    for cell in cells.iter_mut().flatten().filter(|cell| is_measured(cell) && cell.text != "0") {
+        let digits = cell.text.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit).count();
+        let zeros = 3usize.saturating_sub(digits).min(most - decimals(&cell.text));
+        cell.text.extend((zeros > 0 && decimals(&cell.text) == 0).then_some('.'));
+        cell.text.extend(std::iter::repeat_n('0', zeros));
+    }
+}
+
 pub fn text_column(label: &str) -> Column {
     Column { label: upper_first(&abridged(label, LONGEST_TEXT)), ..Column::default() }
 }
@@ -139,4 +157,17 @@ pub fn traced(value: f64, unit: &DisplayUnit, sources: &[String]) -> TableCell {
 
 pub fn estimate(cell: &Estimate, unit: &DisplayUnit) -> TableCell {
     traced(cell.value, unit, &cell.sources)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_has_like_decimals_and_no_more_than_three_digits() {
+        let unit = DisplayUnit::choose(None, []);
+        let mut cells = [0.2, 0.45, 0.0, 92.0, 159.0].map(|value| Some(traced(value, &unit, &["a.csv#L2".into()])));
+        pad_decimals(&mut cells);
+        assert_eq!(cells.map(|cell| cell.unwrap().text), ["0.20", "0.45", "0", "92.0", "159"]);
+    }
 }

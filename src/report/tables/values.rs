@@ -57,8 +57,13 @@ pub fn full(frame: &Frame, title: &str, with_spread: bool) -> Option<Table> {
 fn lone_row(frame: &Frame, row: &Row, title: &str) -> Option<Table> {
     let metrics = &frame.dataset.metrics;
     let cells: Vec<(usize, &Estimate)> = frame.metrics.iter().filter_map(|m| Some((*m, row.cell(*m)?))).collect();
-    let unit =
-        |(metric, cell): &(usize, &Estimate)| DisplayUnit::choose(metrics[*metric].unit.as_deref(), [cell.value]);
+    let unit = |(metric, _): &(usize, &Estimate)| {
+        let own = &metrics[*metric];
+        let siblings = cells
+            .iter()
+            .filter(|(other, _)| metrics[*other].quantity == own.quantity && metrics[*other].unit == own.unit);
+        DisplayUnit::choose(own.unit.as_deref(), siblings.map(|(_, cell)| cell.value))
+    };
     let mut table = Builder::new(&cells);
     table.name(
         "Metric",
