@@ -1,7 +1,12 @@
 // Tables: sorting, where a number came from, the cells of a note, and wide tables on paper.
 {
-  /** The width of the text on A4 or US letter, in rem as the screen sets a table. */
-  const PRINTED_WIDTH = 54;
+  /** The width of the text on A4 or US letter, in rem. */
+  const PRINTED_WIDTH = 52;
+  /**
+   * A column is measured on the screen, and print.css gives it smaller type and padding.
+   * @param {number} rem
+   */
+  const onPaper = (rem) => (rem - 1.3) * 0.94 + 0.8;
   const collator = new Intl.Collator(undefined, { numeric: true });
 
   /** @type {(table: HTMLTableElement) => HTMLTableCellElement[]} */
@@ -153,7 +158,7 @@
   const columnSets = (table) => {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     table.style.width = "min-content";
-    const widths = headers(table).map((header) => header.offsetWidth / rem);
+    const widths = headers(table).map((header) => onPaper(header.offsetWidth / rem));
     table.removeAttribute("style");
     const keys = keyColumns(table);
     /** @type {(columns: number[]) => boolean} */

@@ -71,6 +71,10 @@ impl<'a> Converter<'a> {
             Piece::Markup(Event::Html(own) | Event::InlineHtml(own)) => {
                 out.push(raw(self.passage.writer.relinked(own)))
             }
+            Piece::Markup(Event::TaskListMarker(is_done)) => {
+                let checked = if *is_done { " checked" } else { "" };
+                out.push(raw(format!("<input type=\"checkbox\" aria-label=\"Done\" disabled{checked}> ")));
+            }
             Piece::Markup(event) => out.push(event.clone()),
             Piece::Number { text, sources } => {
                 let sources: Vec<&str> = sources.iter().take(MOST_SOURCES).map(String::as_str).collect();
@@ -118,7 +122,7 @@ fn footnote_list(cited: IndexSet<String>, mut footnotes: IndexMap<String, Vec<Ev
     let cited_count = cited.len();
     let mut names = cited;
     names.extend(footnotes.keys().cloned());
-    let mut out = vec![raw("<ol class=\"footnotes\" role=\"doc-endnotes\">\n")];
+    let mut out = vec![raw("<ol class=\"footnotes\" aria-label=\"Footnotes\">\n")];
     for (name, number) in names.iter().zip(1..) {
         out.push(raw(format!("<li id=\"footnote-{number}\">")));
         out.extend(footnotes.swap_remove(name).unwrap_or_default());
