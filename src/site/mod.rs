@@ -106,19 +106,27 @@ mod tests {
     use super::*;
     use crate::model::AuthoredFile;
 
-    const MARKDOWN: &str = r"(\n|\n\n|# |> |- |    |\[|!\[|\]|\]\(a\.md\)|\]\(#é\)|\[\]|\[r\]: a\.md|\[\^f\]:?|\{#i\}|\$|`|\*|\||\n===|<a href=a\.md|>|é|WORD){0,24}";
+    const MARKDOWN: &str = concat!(
+        r"(\n|\n\n|# |> |- |    |\[|!\[|\]|\]\(a\.md\)|\]\(#é\)|\[\]|\[r\]: a\.md|\[\^f\]:?|\{#i\}|",
+        r"\$|`|\*|\||\n===|<a href=a\.md|>|é|WORD){0,24}",
+    );
+
+    fn file(path: &str, text: &str) -> AuthoredFile {
+        AuthoredFile { path: path.into(), shown_as: path.into(), bytes: text.into() }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
         fn any_markdown_keeps_its_words_or_gives_a_placed_error(text in MARKDOWN) {
-            let file = |path: &str, text: &str| AuthoredFile { path: path.into(), shown_as: path.into(), bytes: text.into() };
             let content = vec![file("a.md", "# A"), file("b.md", &text)];
             let settings = SiteSettings { content, single_file: true, ..SiteSettings::default() };
             let staged = Mutex::new(Vec::new());
             let stage = |file: OutputFile| {
-                staged.lock().unwrap().extend((file.path == "b.md").then_some(file.bytes).unwrap_or_default());
+                if file.path == "b.md" {
+                    *staged.lock().unwrap() = file.bytes;
+                }
                 Ok(())
             };
             match render(&settings, Vec::new(), &[], &|_| Ok(Page::default()), &stage) {

@@ -149,7 +149,7 @@ impl<'a> Plan<'a> {
         self.entries.sort_by_key(|entry| (entry.kind != Kind::Index, rank(entry)));
     }
 
-    /// One that lies among the prose is an asset already. Any other lies at the top, beside the assets that it may name.
+    /// One among the prose is an asset already. Any other lies at the top, beside the assets that it may name.
     fn add_stylesheet(&mut self, file: &'a AuthoredFile) {
         let known = self.assets.iter().position(|(_, asset)| asset.shown_as == file.shown_as);
         self.stylesheets.push(known.unwrap_or(self.assets.len()));

@@ -26,7 +26,7 @@ pub fn html(text: &str) -> String {
     out
 }
 
-/// For one line: a paragraph, heading, link or table cell. It escapes no more than it must, since people read the source too.
+/// For one line: a paragraph, heading, link or table cell. It escapes little, since people read the source too.
 pub fn push_markdown(out: &mut String, text: &str) {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();

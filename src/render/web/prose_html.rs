@@ -1,7 +1,5 @@
 //! Prose as HTML.
 
-use std::fmt::Write;
-
 use indexmap::{IndexMap, IndexSet};
 use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd, html};
 
@@ -126,12 +124,10 @@ fn footnote_list(cited: IndexSet<String>, mut footnotes: IndexMap<String, Vec<Ev
     for (name, number) in names.iter().zip(1..) {
         out.push(raw(format!("<li id=\"footnote-{number}\">")));
         out.extend(footnotes.swap_remove(name).unwrap_or_default());
-        let mut end = String::new();
         if number <= cited_count {
-            let _ =
-                write!(end, " <a href=\"#cite-{number}\" role=\"doc-backlink\" aria-label=\"Back to the text\">↑</a>");
+            out.push(raw(format!(" <a href=\"#cite-{number}\" role=\"doc-backlink\" aria-label=\"Back\">↑</a>")));
         }
-        out.push(raw(end + "</li>\n"));
+        out.push(raw("</li>\n"));
     }
     out.push(raw("</ol>\n"));
     out

@@ -1,6 +1,6 @@
 //! An author's Markdown, with live values and exhibits resolved on the parser's events.
 //!
-//! A file is first parsed to a [`Draft`], which knows the experiments that it needs, and is then resolved against those.
+//! A file is first parsed to a [`Draft`], which knows the experiments that it needs, and then resolved.
 
 mod fence;
 mod headings;

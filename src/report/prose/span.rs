@@ -1,8 +1,9 @@
-//! The syntax of a live value: `{value|speedup|change} METRIC [dimension=level …] [vs dimension=level] [from …] [as …]`.
+//! The syntax of a live value.
 
 use crate::diagnostic::{Diagnostic, choices};
 
-const FORM: &str = "write `{value|speedup|change} METRIC [dimension=level …] [vs dimension=level] [from experiment[/dataset]] [as NAME]`";
+const FORM: &str = "write `{value|speedup|change} METRIC [dimension=level …] [vs dimension=level] \
+                    [from experiment[/dataset]] [as NAME]`";
 const VERBS: [(&str, Verb); 3] = [("value", Verb::Value), ("speedup", Verb::Speedup), ("change", Verb::Change)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -26,7 +26,9 @@ fn leads_somewhere(files: &BTreeMap<String, String>, from: &str, link: &str) -> 
     let mut parts: Vec<&str> = from.split('/').collect();
     if !path.is_empty() {
         parts.pop();
-        path.split('/').for_each(|part| if part == ".." { drop(parts.pop().unwrap()) } else { parts.push(part) });
+        let (ups, downs): (Vec<&str>, Vec<&str>) = path.split('/').partition(|part| *part == "..");
+        parts.truncate(parts.len().checked_sub(ups.len()).unwrap());
+        parts.extend(downs);
     }
     let has_id = |text: &String| text.contains(&format!(" id=\"{fragment}\""));
     let is_heading = |text: &String| text.to_lowercase().contains(&format!("\n## {fragment}\n"));
