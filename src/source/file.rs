@@ -34,7 +34,9 @@ pub fn looks_like_results(name: &str) -> bool {
 
 fn is_something_else(name: &str) -> bool {
     let (stem, extension) = stem_and_extension(name);
-    is_listed(OTHER_EXTENSIONS, extension) || is_listed(OTHER_STEMS, stem) || name.ends_with('~')
+    // `tokenizer.json` belongs to a model, but `tokenizer.csv` is a benchmark of one.
+    let is_table = is_listed("csv tsv jsonl", extension);
+    is_listed(OTHER_EXTENSIONS, extension) || (is_listed(OTHER_STEMS, stem) && !is_table) || name.ends_with('~')
 }
 
 fn stem_and_extension(name: &str) -> (&str, &str) {

@@ -99,6 +99,15 @@ const MARKS: &[(&str, &str, &str)] = &[
     (";", ",", "\u{a0}"),
     (";", ".", "'"),
 ];
+/// What stands before, between and after JSON records.
+const FRAMES: &[(&str, &str, &str)] = &[
+    ("[", ",", "]"),
+    ("", "\n", "\n"),
+    ("", "", ""),
+    ("", ",\n", ","),
+    ("[", "]\n[", "]"),
+    ("", "\n[INFO] next\n", ""),
+];
 const ABOVE: &[&str] = &["", "Results\n\n", "# gpu: L4\n# a comment, with commas\n", "\n\n", "```\n"];
 const BETWEEN: &[&str] = &["", "\n", "HEADER\n", "# a comment\n", "  \n"];
 const NOISE: &[&str] = &[
@@ -112,8 +121,12 @@ fn what_fuzzing_found_stays_mended() {
     check("runs.log", b"BenchmarkSum-8 100 202.5 ns/#Lop");
 }
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(400) }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(400) })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_table_reads_the_same_however_it_is_saved(
@@ -126,7 +139,7 @@ proptest! {
     #[test]
     fn json_reads_the_same_however_it_is_saved(
         runs in runs(),
-        (open, between, close) in select(&[("[", ",", "]"), ("", "\n", "\n"), ("", "", ""), ("", ",\n", ","), ("[", "]\n[", "]"), ("", "\n[INFO] next\n", "")][..]),
+        (open, between, close) in select(FRAMES),
         log in select(&["", "loading {model}...\n[1/2] ready\n"][..]),
         saving in savings(),
     ) {
@@ -138,7 +151,8 @@ proptest! {
     fn a_cut_keeps_every_whole_record_and_is_reported(runs in runs(), is_list: bool, cut: Index) {
         let (open, between) = if is_list { ("[", ",\n") } else { ("", "\n") };
         let last = r#"{"name": "v", "size": 10, "time": 1.25}"#;
-        let text = format!("{open}{}{between}{}", json_records(&runs).join(between), &last[..=cut.index(last.len() - 1)]);
+        let last = &last[..=cut.index(last.len() - 1)];
+        let text = format!("{open}{}{between}{last}", json_records(&runs).join(between));
         let read = read(&[("runs.jsonl", text.as_bytes())]);
         prop_assert_eq!(found(&read), expected(&runs));
         prop_assert_eq!(read.incomplete.len(), 1);

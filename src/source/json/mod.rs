@@ -156,7 +156,7 @@ impl Reader {
         let is_interrupted =
             is_list && text[..fault.offset].ends_with('\n') && !text[fault.offset..].starts_with(['{', ']', '}']);
         let (cause, end) = match () {
-            () if fault.is_cut_off && !(is_one_line && !is_list) => {
+            () if fault.is_cut_off && (is_list || !is_one_line) => {
                 ("the last record is cut off".to_owned(), text.len())
             }
             () if is_interrupted => ("a list of records breaks off".to_owned(), fault.offset),

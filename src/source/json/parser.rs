@@ -46,7 +46,7 @@ impl Parser {
                     return Err(fault);
                 }
                 self.put_stand_ins(start);
-                if self.builder.non_finite.is_empty() { Err(fault) } else { self.value(start) }
+                self.value(start)
             }
         }
     }
@@ -57,6 +57,9 @@ impl Parser {
         let tokens = non_finite_tokens(self.text.as_bytes(), start);
         for &(offset, length, _) in &tokens {
             self.text.replace_range(offset..offset + length, &"\"\"        "[..length]);
+        }
+        for offset in lone_surrogates(&self.text) {
+            self.text.replace_range(offset..offset + 6, r"\ufffd");
         }
         let address = self.text.as_ptr().addr();
         self.builder.non_finite.extend(tokens.into_iter().map(|(offset, _, number)| (address + offset + 1, number)));
@@ -74,6 +77,22 @@ impl Fault {
         let cause = cause.replace("EOF while parsing", "the file ends inside");
         Self { offset: start + text.floor_char_boundary(offset), cause, is_cut_off: error.is_eof() }
     }
+}
+
+/// Python writes half of a surrogate pair where a model's output was cut inside a character.
+fn lone_surrogates(text: &str) -> Vec<usize> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut lone, mut at) = (Vec::new(), 0);
+    while let Some(found) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => lone.push(at),
+            _ => {}
+        }
+        at += 2;
+    }
+    lone
 }
 
 /// The offset, length and meaning of each token that stands where a value could.

@@ -21,8 +21,8 @@ pub enum Kind {
     Generated,
 }
 
-const SECRET: &str = "password passwords passwd passphrase secret secrets apikey apikeys accesskey secretkey privatekey \
-    authorization credential credentials authtoken accesstoken apitoken hftoken";
+const SECRET: &str = "password passwords passwd passphrase secret secrets apikey apikeys accesskey secretkey \
+    privatekey authorization credential credentials authtoken accesstoken apitoken hftoken";
 const SECRET_TEXT: &str = "cookie cookies bearer jwt";
 /// `key` alone is as often the name of a row.
 const BEFORE_SECRET_KEY: &str = "api access secret private auth license licence ssh signing encryption master admin \

@@ -22,8 +22,9 @@ static VALUE: Pattern =
     Pattern::new(|| compile(r#"^(?:(?i-u:bearer|basic|token) +)?(?:\\?"[^"]+"|'[^']+'|[^ \t\r\n"',;&)}\]]+)"#));
 /// The user and password of a URL, a bearer's token, and keys that their issuers give a known start.
 static CREDENTIAL: Pattern = Pattern::new(|| {
-    let issued = "sk-[A-Za-z0-9_-]{16,}|(?:hf|gsk|gh[pousr])_[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|nvapi-|xox[abp]-|AIza)\
-        [A-Za-z0-9_-]{20,}|AKIA[A-Z0-9]{16}|eyJ[A-Za-z0-9_-]{10,}\\.[A-Za-z0-9_.-]{10,}";
+    let issued = "sk-[A-Za-z0-9_-]{16,}|(?:hf|gsk|gh[pousr])_[A-Za-z0-9]{20,}\
+        |(?:github_pat_|glpat-|nvapi-|xox[abp]-|AIza)[A-Za-z0-9_-]{20,}\
+        |AKIA[A-Z0-9]{16}|eyJ[A-Za-z0-9_-]{10,}\\.[A-Za-z0-9_.-]{10,}";
     let bearer = "(?<bearer>[Bb]earer +)[A-Za-z0-9._~+/=-]{6,}";
     compile(&format!(r"(?<url>://)[^/ \t\n]+(?<at>@)|{bearer}|(?<before>^|[^A-Za-z0-9])(?:{issued})"))
 });

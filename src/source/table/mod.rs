@@ -31,7 +31,7 @@ pub fn read(text: &str, limits: &Limits) -> Result<Document, Diagnostic> {
 
 /// Reads a log or other text, if nearly all of it is a table of numbers with a header.
 pub fn find(text: &str, limits: &Limits) -> Option<Document> {
-    let layout = Layout::new(Splitter::new(text, b"\t;,", limits.columns), limits).ok()?;
+    let layout = Layout::new(Splitter::new(text, b"\t;, ", limits.columns), limits).ok()?;
     let data = |segment: &Segment| {
         let columns = segment.header.names.len();
         let rows = layout.rows[segment.rows.clone()].iter();

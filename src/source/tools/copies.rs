@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::record::{Field, Kind, hash};
+use super::record::{Field, Kind, Record, hash};
 use super::{Form, Sheet};
 use crate::model::{Note, Rule, Source};
 use crate::source::folder_of;
@@ -27,32 +27,33 @@ pub fn merge(sheets: &mut Vec<Sheet>) {
     order.sort_by_key(|at| (sheets[*at].form, sheets[*at].records.len(), depth(&sheets[*at])));
     let mut originals = Originals::default();
     for at in order {
-        let mut kept = 0;
-        let mut copied: Option<Position> = None;
-        for mut record in std::mem::take(&mut sheets[at].records) {
+        let mut repeated: Vec<usize> = Vec::new();
+        for record in std::mem::take(&mut sheets[at].records) {
             let marks = (identity(&sheets[at], record.identity()), record.likeness);
-            let Some((sheet, original)) = originals.find(sheets, at, marks) else {
-                originals.add(&sheets[at], (at, kept), marks);
+            if let Some((sheet, original)) = originals.find(sheets, at, marks) {
+                let form = sheets[at].form;
+                sheets[sheet].records[original].fields.extend(additions(record, form));
+                repeated.push(sheet);
+            } else {
+                originals.add(&sheets[at], (at, sheets[at].records.len()), marks);
                 sheets[at].records.push(record);
-                kept += 1;
-                continue;
-            };
-            let is_new = |field: &Field| match sheets[at].form {
-                Form::Derived => true,
-                _ => field.column.kind == Kind::Samples,
-            };
-            record.fields.retain(is_new);
-            for mut field in record.fields {
-                field.column.trace.record = Some(record.place.clone());
-                sheets[sheet].records[original].fields.push(field);
             }
-            copied = Some((sheet, copied.map_or(1, |(_, count)| count + 1)));
         }
-        if let Some((original, count)) = copied {
-            credit(sheets, original, at, count);
+        if let Some(original) = repeated.first() {
+            credit(sheets, *original, at, repeated.len());
         }
     }
     sheets.retain(|sheet| !sheet.records.is_empty());
+}
+
+/// What a copy may know that its original does not: single requests, or all that a later step worked out.
+fn additions(copy: Record, form: Form) -> impl Iterator<Item = Field> {
+    let fields =
+        copy.fields.into_iter().filter(move |field| form == Form::Derived || field.column.kind == Kind::Samples);
+    fields.map(move |mut field| {
+        field.column.trace.record = Some(copy.place.clone());
+        field
+    })
 }
 
 /// Where two runs may well agree in every digit, only a copy of the whole file is the same run.

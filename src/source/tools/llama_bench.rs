@@ -56,7 +56,9 @@ const MEASURED: &[&str] = &["avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "sampl
 pub fn read(document: &Document) -> Option<Sheet> {
     let tests = outputs(document, |test| test.has(&["build_commit", "n_prompt", "n_gen", "avg_ts"]))?;
     let records = tests.iter().map(|test| record(test.node, document.place(&test.pointer)));
-    Some(Sheet::new(&LLAMA_BENCH, records.collect()))
+    let mut sheet = Sheet::new(&LLAMA_BENCH, records.collect());
+    sheet.leave_out("stddev_ns", "the tool's sum for it can overflow");
+    Some(sheet)
 }
 
 pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
@@ -117,7 +119,6 @@ fn record(test: &Node, place: String) -> Record {
     let rates = if agrees { rates } else { test.numbers_at("samples_ts") };
     let stored = [("mean", mean), ("std", std.filter(|std| *std > 0.0))];
     record.runs(&format!("{prefix}_throughput"), rates, &stored).own("avg_ts");
-    // `stddev_ns` is left out, since the tool's sum for it can overflow.
     record.runs(&format!("{prefix}_time"), times, &[("mean", test.number("avg_ns"))]).own("avg_ns");
     let speed = format!("{:.2} {:.2}", mean.unwrap_or_default(), std.unwrap_or_default());
     record.likeness = Some(hash((test.text("model_type"), prefix, tokens as u64, depth as u64, speed)));

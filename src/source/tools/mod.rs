@@ -15,6 +15,7 @@ mod serving;
 mod sheet;
 mod vocabulary;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Document, Found, Node, Origin, blocks, distinct_keys, folder_of, name_of, privacy};
@@ -115,13 +116,11 @@ pub fn settle(mut sheets: Vec<Sheet>, found: &mut Found) {
     llama_bench::align_switches(&mut sheets);
     copies::merge(&mut sheets);
     set_companions_aside(&mut sheets, found);
+    sheets.par_iter_mut().for_each(Sheet::regularise);
     let mut layout = sheet::Layout::default();
-    for mut sheet in sheets {
-        sheet.regularise();
-        let mut document = sheet.into_document(&mut layout);
-        privacy::protect(&mut document);
-        found.documents.push(document);
-    }
+    let mut documents: Vec<Document> = sheets.into_iter().map(|sheet| sheet.into_document(&mut layout)).collect();
+    documents.par_iter_mut().for_each(privacy::protect);
+    found.documents.append(&mut documents);
 }
 
 /// A file that a tool writes beside its results is no experiment of its own, and no error if it cannot be read.

@@ -27,6 +27,7 @@ fn the_content_tells_the_format() {
     assert_is_table("runs.csv", list());
     assert_is_table("runs.json", TABLE);
     assert_is_table("runs.txt", TABLE);
+    assert_is_table("runs.dat", TABLE.replace(',', "  "));
     assert_is_table("runs", RECORDS.join("\n"));
     assert_is_table("RUNS.JSON", gzipped(list().as_bytes()));
     assert_is_table("runs.csv.gz", gzipped(TABLE.as_bytes()));
@@ -65,6 +66,11 @@ fn bare_nan_and_infinity_are_no_measurements() {
     data.assert("latency", "engine=b batch=2", 1300.75);
     assert_eq!(data.rows().filter(|row| row["cells"].get("latency").is_some()).count(), 4);
     assert!(!data.notes("non-finite").is_empty());
+}
+
+#[test]
+fn half_a_character_in_generated_text_is_no_fault() {
+    assert_is_table("runs.json", list().replace('}', r#", "generated_text": "\ud83d\ude00 \\ud83d \ud83d"}"#));
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn in_files_of_ones_own() {
                    "env": [{"name": "DB_PASSWORD", "value": "hunter2"}]},
         "runs": [{"prompt": "Tell me a story, please", "response": "Once upon a time there was", "time_per_token": 1.5},
                  {"prompt": "Tell me the capital of France", "response": "Paris", "time_per_token": 2.5}]}"#;
-    let csv = "# command: run --api-key hunter2\nmodel,token,error,time_s\n/home/ann/a,hunter2,,1.5\n/home/ann/b,hunter2,secret=hunter2,\n";
+    let csv = "# command: run --api-key hunter2\nmodel,token,error,time_s\n\
+        /home/ann/a,hunter2,,1.5\n/home/ann/b,hunter2,secret=hunter2,\n";
     let project = Project::new().with("results/own.json", json).with("results/table.csv", csv);
     project.write("results/broken.json", r#"{"password": "hunter2" "a": 1}"#);
     assert_is_safe(&project);

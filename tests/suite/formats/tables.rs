@@ -100,7 +100,8 @@ fn a_row_of_totals_is_no_run() {
 
 #[test]
 fn cells_with_units_spreads_and_failures() {
-    let text = "batch;latency;gpu_util;speed\n1;12,5 ms;45%;4,1 ± 0,2\n2;1,5 s;50%;4,3 ± 0,1\n4;N/A;55%;4,4 ± 0,1\n8;OOM;OOM;OOM\n";
+    let text = "batch;latency;gpu_util;speed\n1;12,5 ms;45%;4,1 ± 0,2\n2;1,5 s;50%;4,3 ± 0,1\n\
+        4;N/A;55%;4,4 ± 0,1\n8;OOM;OOM;OOM\n";
     let data = Data::of_file("runs.csv", text);
     let in_ms = if data.metric("latency")["unit"] == "s" { 1000.0 } else { 1.0 };
     data.assert("latency", "batch=2", 1500.0 / in_ms);

@@ -41,6 +41,7 @@ pub fn read(document: &Document) -> Option<Sheet> {
         Case::of_parts(name.trim_start_matches("BM_").split('/').filter(|part| !is_option(part)), ':', record)
     };
     let cases = grouped(rows, |row| identify(row.node).0).into_iter().map(case);
+    sheet.leave_out("context, iterations", "they name the machine or steer the timer; the main facts are kept");
     sheet.records = records(cases.collect(), Groups::Collect);
     Some(sheet)
 }

@@ -41,7 +41,7 @@ pub fn read(document: &Document) -> Option<Sheet> {
         let first = results[0].node.at(path);
         sheet.context(key, first.filter(|_| results.iter().all(|result| result.node.at(path) == first)));
     }
-    sheet.leave_out("scoreError, scoreConfidence", "the spread is worked out from rawData");
+    sheet.leave_out("scoreError, scoreConfidence, scorePercentiles", "the spread is worked out from rawData");
     Some(sheet)
 }
 

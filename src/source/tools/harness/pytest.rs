@@ -39,6 +39,8 @@ pub fn read(document: &Document) -> Option<Sheet> {
     tell_modules_apart(&mut cases, benchmarks.map(|own| own.text("fullname").unwrap_or_default()).collect());
     let mut sheet = Sheet::new(&PYTEST_BENCHMARK, records(cases, Groups::Compare));
     reports.iter().for_each(|report| sheet.context_from(report.node, CONTEXT));
+    sheet.leave_out("machine_info, options", "they name the machine or steer the timer; the main facts are kept");
+    sheet.leave_out("iqr, outliers, total, iterations", "they follow from the other statistics, or steer the timer");
     Some(sheet)
 }
 
