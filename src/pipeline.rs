@@ -18,6 +18,8 @@ pub struct Results<'a> {
     log: &'a Log<'a>,
     pub groups: Vec<Group>,
     skipped: Vec<Skipped>,
+    /// The paths of the files that were read.
+    pub files: Vec<String>,
     /// The files that hold no results.
     pub passed_over: Vec<String>,
 }
@@ -32,6 +34,7 @@ impl<'a> Results<'a> {
             return Err(book.nothing_found(&found));
         }
         log.warn(book.unused_excludes());
+        let files = found.documents.iter().map(|document| document.source.path.clone()).collect();
         let mut groups = shape::gather(found.documents, &book.selections(), &book.recipes, &book.results_name())?;
         for group in &mut groups {
             if let Some(title) = book.experiments.get(group.id.as_str()).and_then(|settings| settings.title.as_ref()) {
@@ -39,7 +42,7 @@ impl<'a> Results<'a> {
             }
         }
         log.warn(book.unused_rules(&groups));
-        Ok(Self { book, log, groups, skipped, passed_over: found.passed_over })
+        Ok(Self { book, log, groups, skipped, files, passed_over: found.passed_over })
     }
 
     /// Takes something from each experiment, in parallel. Only what is taken stays in memory.

@@ -1,6 +1,7 @@
 //! `reportgen explain`: how each field was read, and the TOML that would change it.
 
 use anstyle::Style;
+use globset::Glob;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
@@ -17,7 +18,8 @@ const FEW_FILES: usize = 4;
 
 /// Leaves out `[experiment.*]`, so that it still answers when those settings name something that does not exist.
 pub fn explain(results: &Results) -> String {
-    let mut parts: Vec<String> = results.groups.par_iter().map(|group| experiment(&shape::infer(group))).collect();
+    let mut parts: Vec<String> =
+        results.groups.par_iter().map(|group| experiment(&shape::infer(group), &results.files)).collect();
     if !results.passed_over.is_empty() {
         let mut text = Text::for_stdout();
         text.paragraph(STRONG, "", "Passed over, as they hold no results");
@@ -27,7 +29,7 @@ pub fn explain(results: &Results) -> String {
     parts.join("\n\n")
 }
 
-fn experiment(experiment: &Experiment) -> String {
+fn experiment(experiment: &Experiment, all_files: &[String]) -> String {
     let mut text = Text::for_stdout();
     text.line(STRONG.underline(), &experiment.id);
     let files = experiment.sources.iter().map(|source| format!("{} ({})", source.path, source.format));
@@ -40,7 +42,7 @@ fn experiment(experiment: &Experiment) -> String {
         text.blank();
         text.line(STRONG, "Fields");
         decisions(&mut text, &experiment.decisions);
-        recipe(&mut text, experiment);
+        recipe(&mut text, experiment, &pattern(&experiment.sources, all_files));
     }
     text.finish()
 }
@@ -82,7 +84,7 @@ fn decisions(text: &mut Text, decisions: &[Decision]) {
     }
 }
 
-fn recipe(text: &mut Text, experiment: &Experiment) {
+fn recipe(text: &mut Text, experiment: &Experiment, files: &str) {
     // TOML allows a key once, and one field can be decided in several datasets.
     let mut keys = IndexSet::new();
     let stated = experiment.decisions.iter().map(|decision| decision.toml.as_str()).filter(|line| !line.is_empty());
@@ -95,36 +97,42 @@ fn recipe(text: &mut Text, experiment: &Experiment) {
         QUIET,
         "# To change a reading, copy this recipe to book.toml, keep the lines that are wrong, and mend them.",
     );
-    let head = [
-        "[[recipe]]",
-        &format!("name = {}", quoted(&experiment.id)),
-        &format!("files = {}", quoted(&pattern(&experiment.sources))),
-    ];
+    let head = ["[[recipe]]", &format!("name = {}", quoted(&experiment.id)), &format!("files = {}", quoted(files))];
     for line in head.into_iter().chain(["[recipe.fields]"]).chain(lines) {
         text.line(Style::new(), line);
     }
 }
 
-/// A glob for these files: their names where they are few, else what their paths start and end with.
-fn pattern(sources: &[Source]) -> String {
-    let paths: Vec<&str> = sources.iter().map(|source| source.path.as_str()).collect();
-    match paths.as_slice() {
-        [only] => globset::escape(only),
-        few if few.len() <= FEW_FILES && !few.iter().any(|path| path.contains(',')) => {
-            format!("{{{}}}", few.iter().map(|path| globset::escape(path)).collect::<Vec<_>>().join(","))
-        }
-        _ => {
-            let start = paths.iter().copied().reduce(shared_start).unwrap_or_default();
-            let rests = || paths.iter().map(|path| &path[start.len()..]);
-            let extension =
-                |rest: &str| rest.rfind('.').map(|dot| rest[dot..].to_owned()).filter(|end| !end.contains('/'));
-            let end = rests().map(extension).reduce(|a, b| a.filter(|a| Some(a) == b.as_ref())).flatten();
-            let is_deep = rests().any(|rest| rest.contains('/'));
-            let (start, middle) =
-                if is_deep { (&start[..start.rfind('/').map_or(0, |slash| slash + 1)], "**/*") } else { (start, "*") };
-            format!("{}{middle}{}", globset::escape(start), globset::escape(&end.unwrap_or_default()))
-        }
-    }
+/// A glob for an experiment's files and no others among `all`: their names, or what many of them have in common.
+fn pattern(sources: &[Source], all: &[String]) -> String {
+    let paths: IndexSet<&str> = sources.iter().map(|source| source.path.as_str()).collect();
+    let is_exact = |pattern: &String| {
+        let glob = Glob::new(pattern).map(|glob| glob.compile_matcher());
+        glob.is_ok_and(|glob| all.iter().all(|path| paths.contains(path.as_str()) || !glob.is_match(path)))
+    };
+    (paths.len() > FEW_FILES).then(|| wildcard(&paths)).filter(is_exact).unwrap_or_else(|| {
+        let names = paths.iter().map(|path| globset::escape(path).replace(',', "[,]")).collect::<Vec<_>>().join(",");
+        if paths.len() == 1 { names } else { format!("{{{names}}}") }
+    })
+}
+
+/// What the paths start with, and what their names end with.
+fn wildcard(paths: &IndexSet<&str>) -> String {
+    let start = paths.iter().copied().reduce(shared_start).unwrap_or_default();
+    let rests = || paths.iter().map(|path| &path[start.len()..]);
+    let end = rests().map(|rest| rest.rsplit('/').next().unwrap_or(rest)).reduce(shared_end).unwrap_or_default();
+    let (start, middle) = if rests().any(|rest| rest.contains('/')) {
+        (&start[..start.rfind('/').map_or(0, |slash| slash + 1)], "**/*")
+    } else {
+        (start, "*")
+    };
+    format!("{}{middle}{}", globset::escape(start), globset::escape(end))
+}
+
+fn shared_end<'a>(a: &'a str, b: &'a str) -> &'a str {
+    let shared: usize =
+        a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    &a[a.len() - shared..]
 }
 
 fn shared_start<'a>(a: &'a str, b: &'a str) -> &'a str {
@@ -137,13 +145,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pattern_covers_the_files_and_little_else() {
-        let of = |paths: &str| {
-            pattern(&paths.split(' ').map(|path| Source { path: path.into(), ..Source::default() }).collect::<Vec<_>>())
-        };
-        assert_eq!(of("a[1].json"), "a[[]1[]].json");
-        assert_eq!(of("a.csv b.csv"), "{a.csv,b.csv}");
-        assert_eq!(of("x/c1.json x/c2.json x/c4.json x/c8.json x/c16.json"), "x/c*.json");
-        assert_eq!(of("x/r1/a.csv x/r2/a.csv x/r3/a.csv x/r4/a.csv x/r5/a.tsv"), "x/**/*");
+    fn a_pattern_covers_the_files_and_no_others() {
+        let others = ["sum.csv".to_owned(), "y/c0.json".to_owned()];
+        let source = |path: &str| Source { path: path.into(), ..Source::default() };
+        let cases = [
+            ("a[1].json", "a[[]1[]].json"),
+            ("a,b.csv c.csv", "{a[,]b.csv,c.csv}"),
+            ("x/c1.json x/c2.json x/c4.json x/c8.json x/c16.json", "x/c*.json"),
+            ("x/r1/a.csv x/r2/a.csv x/r3/a.csv x/r4/a.csv x/r5/b.csv", "x/**/*.csv"),
+            ("a-raw.csv b-raw.csv c-raw.csv d-raw.csv e-raw.csv", "*-raw.csv"),
+            ("a.csv b.csv c.csv d.csv e.csv", "{a.csv,b.csv,c.csv,d.csv,e.csv}"),
+        ];
+        for (paths, expected) in cases {
+            assert_eq!(pattern(&paths.split(' ').map(source).collect::<Vec<_>>(), &others), expected);
+            assert!(paths.split(' ').all(|path| Glob::new(expected).unwrap().compile_matcher().is_match(path)));
+        }
     }
 }
