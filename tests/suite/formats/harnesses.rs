@@ -28,6 +28,14 @@ fn google_benchmark_keeps_aggregates_apart_from_runs() {
 }
 
 #[test]
+fn csv_exports_of_hyperfine_and_google_benchmark() {
+    let text = "command,mean,stddev,median,user,system,min,max\na,1.5,0.25,1.5,1,0.5,1,2\nb,2.5,0.25,2.5,2,0.5,2,3\n";
+    assert_close(&Data::of_file("runs.csv", text).cell("time", "command=b")["sd"], 0.25);
+    let text = "Running ./bench\nname,iterations,real_time,cpu_time,time_unit\n\"BM_a/8\",9,1.5,1,us\n\"BM_a/64\",9,2.5,2,ms\n";
+    Data::of_file("runs.csv", text).assert("real_time", "argument=64", 2500.0);
+}
+
+#[test]
 fn pytest_benchmark_counts_rounds() {
     let data = Data::of_fixture("pytest-benchmark");
     assert_eq!(data.cell("time", "benchmark=fast size=2")["runs"], json!([0.125, 0.25, 0.375]));

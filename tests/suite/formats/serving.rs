@@ -101,6 +101,14 @@ fn guidellm_sweeps_and_csv() {
 }
 
 #[test]
+fn guidellm_version_2_with_a_stage_that_failed() {
+    let data = Data::of_fixture("guidellm-2");
+    data.assert("output_throughput", "concurrency=1", 90.5);
+    assert_eq!(data.0["context"]["input_len"], 256);
+    assert_eq!(data.rows_at("concurrency=8").next().unwrap()["failed"], "all 4 requests failed");
+}
+
+#[test]
 fn aiperfs_three_files_are_one_run() {
     let data = Data::of_fixture("aiperf");
     assert_eq!(data.cell("output_throughput", "")["n"], 1);

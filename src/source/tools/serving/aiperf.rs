@@ -11,6 +11,8 @@ use crate::source::{Document, Node, cell};
 
 const COMPANIONS: &[(&str, &str)] = &[
     ("*inputs.json", "it holds the prompts"),
+    ("*outputs.json", "it holds the answers"),
+    ("*_console.txt", "it is the same summary, as printed"),
     ("*profile_export.json", "it is the raw log behind the summary"),
     ("*profile_export.jsonl", "it is the raw log behind the summary"),
     ("*_raw.jsonl", "it holds prompts and answers"),
@@ -66,6 +68,7 @@ const SETTINGS: &[(&str, &[&str])] = &[
             "input/synthetic_tokens/mean",
             "synthetic_input_tokens_mean",
             "datasets/0/prompts/isl/mean",
+            "datasets/0/prompts/isl",
         ],
     ),
     (
@@ -75,6 +78,7 @@ const SETTINGS: &[(&str, &[&str])] = &[
             "input/output_tokens/mean",
             "output_tokens_mean",
             "datasets/0/prompts/osl/mean",
+            "datasets/0/prompts/osl",
         ],
     ),
 ];

@@ -24,6 +24,7 @@ const MEANS: &[Names] = &[
     ("prompt_tokens_per_second", "Token Throughput Successful Input Tokens/Sec", "input_throughput"),
     ("tokens_per_second", "Token Throughput Successful Total Tokens/Sec", "total_throughput"),
     ("requests_per_second", "Server Throughput Successful Requests/Sec", "request_throughput"),
+    ("request_goodput", "Server Throughput Successful Goodput/Sec", "goodput"),
     ("request_concurrency", "Server Throughput Successful Concurrency", "in_flight"),
     ("prompt_token_count", "Token Metrics Successful Input Tokens", "input_tokens"),
     ("output_token_count", "Token Metrics Successful Output Tokens", "output_tokens"),
@@ -99,12 +100,14 @@ fn add_load(record: &mut Record, benchmark: &Node, is_sweep: bool) {
 fn add_workload(record: &mut Record, benchmark: &Node, report: &Node) {
     let model = benchmark.at_any(&["config/backend/model", "worker/backend_model"]).or(report.at("args/model"));
     record.setting("model", model.filter(|model| model.is_scalar()));
-    let data = report.at_any(&["args/data/0", "args/data"]).filter(|data| data.is_scalar());
+    let source = report.at_any(&["config/spec/data/0", "args/data/0", "args/data"]);
+    let data = source.filter(|data| data.is_scalar());
     let data = data.or_else(|| benchmark.at_any(&["config/requests/data", "request_loader/data"]));
     let data = data.map(Node::spelled).unwrap_or_default();
     let words: Vec<&str> =
         data.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|own| !own.is_empty()).collect();
-    let stated = |name: &str| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<f64>().ok();
+    let in_text = |name: &str| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<f64>().ok();
+    let stated = |name: &str| source.and_then(|source| source.number(name)).or_else(|| in_text(name));
     record.setting("input_len", stated("prompt_tokens"));
     record.setting("output_len", stated("output_tokens"));
     if stated("prompt_tokens").is_none() {
