@@ -77,8 +77,8 @@ impl<'a> Study<'a> {
     }
 
     fn compare_treatments(&mut self) {
-        // The points of a curve over time are no separate cases.
-        if self.timeline().is_some() {
+        // The points of a curve over time are no separate cases, and nor are the requests of a run.
+        if self.timeline().is_some() || self.dataset.is_detail {
             return;
         }
         let dataset = self.dataset;
@@ -132,6 +132,14 @@ impl<'a> Study<'a> {
         let is_from_recipe = headline().any(|metric| metric.headline);
         let is_understood = self.has_results() && headline().any(|metric| metric.better.is_some());
         let is_table = dataset.rows.len() > 1 && self.timeline().is_none();
-        (!self.headline.is_empty(), is_authored, is_from_recipe, is_understood, is_table, dataset.rows.len())
+        (
+            !self.headline.is_empty(),
+            is_authored,
+            !dataset.is_detail,
+            is_from_recipe,
+            is_understood,
+            is_table,
+            dataset.rows.len(),
+        )
     }
 }

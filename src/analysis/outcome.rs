@@ -5,6 +5,8 @@ use crate::model::{Better, ComparedCell, Comparison, Dataset, DimensionKind, Ver
 
 /// An untested cell this near to 1 is a tie, and makes no winner flip.
 const TIE: f64 = 1.02;
+/// One case this far ahead is a lead, where the other side has none.
+const WIDE: f64 = 1.25;
 
 /// A comparison in speed-ups: above 1, the candidate is ahead.
 #[derive(Clone, Debug)]
@@ -49,6 +51,7 @@ impl Outcome {
         let agrees = |cell: &ComparedCell| (cell.ratio > 1.0) == (comparison.geomean > 1.0) && cell.ratio != 1.0;
         let is_led = count(&|cell| agrees(cell) && cell.verdict.is_significant()) > 0
             || (count(&agrees) * 2 > cells.len() && !is_small(comparison.geomean))
+            || count(&|cell| agrees(cell) && is_clear(cell) && cell.ratio.max(1.0 / cell.ratio) > WIDE) > 0
             || count(&agrees) == cells.len();
         let pattern = if count(&|cell| cell.verdict == Verdict::Equivalent) == cells.len() {
             Pattern::Equivalent
@@ -99,9 +102,13 @@ pub fn divide(dataset: &Dataset, comparison: &Comparison) -> Option<Divide> {
         let (ahead, behind) = (levels(|gain| gain > 1.0), levels(|gain| gain < 1.0));
         let is_split =
             !ahead.is_empty() && !behind.is_empty() && ahead.iter().all(|l| behind.binary_search(l).is_err());
-        // Hundreds of names that each have one case tell nothing.
+        // Scattered levels of a sweep, or hundreds of names with one case each, tell nothing.
         let is_threshold = ahead.last() < behind.first() || behind.last() < ahead.first();
-        let is_ordered = dataset.dimensions[dimension].kind == DimensionKind::Sweep && is_threshold;
-        (is_split && (is_ordered || ahead.len().max(behind.len()) <= 4)).then_some(Divide { dimension, ahead, behind })
+        let is_sweep = dataset.dimensions[dimension].kind == DimensionKind::Sweep;
+        (is_split && if is_sweep { is_threshold } else { ahead.len().max(behind.len()) <= 4 }).then_some(Divide {
+            dimension,
+            ahead,
+            behind,
+        })
     })
 }

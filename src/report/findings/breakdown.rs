@@ -2,7 +2,7 @@
 
 use super::pair::best_comparison;
 use crate::analysis::{Breakdown, Study, lines, measured, reference_line, speedup, tail_rank};
-use crate::model::wording::{list, upper_first};
+use crate::model::wording::{aside, list, upper_first};
 use crate::model::{Better, Statistic, number, unit};
 
 /// The two rows whose difference the page explains: a compared case, else the ends of a sweep.
@@ -45,8 +45,10 @@ fn change(study: &Study, breakdown: &Breakdown, rows: [usize; 2]) -> Option<Vec<
     let [from, to] = rows.map(|row| &dataset.rows[row]);
     let parts = ranked(breakdown, breakdown.shares_of_change(from, to)?);
     let kind = if to.value(breakdown.whole) < from.value(breakdown.whole) { "saving" } else { "increase" };
-    let moved: Vec<usize> = (0..dataset.dimensions.len()).filter(|d| from.key[*d] != to.key[*d]).collect();
-    let between = format!("the {kind} from {} to {}", dataset.row_phrase(from), dataset.phrase(to, moved));
+    let (moved, fixed): (Vec<usize>, Vec<usize>) =
+        (0..dataset.dimensions.len()).partition(|d| from.key[*d] != to.key[*d]);
+    let [start, end] = [from, to].map(|row| dataset.phrase(row, moved.iter().copied()));
+    let between = format!("the {kind} from {start} to {end}{}", aside(&dataset.phrase(from, fixed)));
     Some(shares(study, &parts, &between).into_iter().chain(tail(study, parts.first()?.0, rows)).collect())
 }
 

@@ -230,7 +230,11 @@ impl<'a> Pair<'a> {
         let (dataset, [candidate, baseline]) = (self.study.dataset, self.names());
         let (noun, count) = (self.metric.noun(), self.comparison.cells.len());
         let (which, verb) = if self.metric.better.is_some() { ("winner on", "leads") } else { ("higher", "is higher") };
-        let peak = |gain: f64, margin: f64| {
+        let divide = divide(dataset, self.comparison);
+        let peak = |gain: f64, margin: f64, cases: usize| {
+            if cases == 1 && divide.is_some() {
+                return format!("by {}", number::ratio(margin));
+            }
             let cell = self.comparison.cells.iter().find(|cell| speedup(cell.ratio, self.metric.better) == gain);
             format!(
                 "by up to {}{}",
@@ -238,13 +242,14 @@ impl<'a> Pair<'a> {
                 aside(&cell.map(|cell| self.place(cell)).unwrap_or_default())
             )
         };
-        let (most, least) =
-            (peak(self.outcome.most, self.outcome.most), peak(self.outcome.least, 1.0 / self.outcome.least));
-        let (cause, [ahead, behind]) = match divide(dataset, self.comparison) {
-            Some(divide) => (
-                format!("changes with {}", dataset.dimensions[divide.dimension].noun()),
-                words::sides(dataset, &divide),
-            ),
+        let (most, least) = (
+            peak(self.outcome.most, self.outcome.most, self.outcome.wins),
+            peak(self.outcome.least, 1.0 / self.outcome.least, self.outcome.losses),
+        );
+        let (cause, [ahead, behind]) = match &divide {
+            Some(divide) => {
+                (format!("changes with {}", dataset.dimensions[divide.dimension].noun()), words::sides(dataset, divide))
+            }
             None => (
                 "depends on the case".into(),
                 [format!("in {} of {count}", self.outcome.wins), format!("in {}", self.outcome.losses)],

@@ -3,7 +3,7 @@
 use crate::analysis::{MARGIN, Outcome, Pairing, Pattern, Study, best_row, compare_rows, groups, measured};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, list, share_of};
-use crate::model::{Better, Dataset, Dimension, Metric, number};
+use crate::model::{Better, Dataset, Dimension, Meaning, Metric, number};
 use crate::report::words;
 
 /// Levels that were all measured in the same cases.
@@ -19,16 +19,17 @@ struct Field<'a> {
 pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
     let fields: Vec<Field> = study.headline.iter().filter_map(|metric| Field::of(study, dimension, *metric)).collect();
     let Some((first, others)) = fields.split_first() else { return Vec::new() };
-    let agrees = |own: &&Field| {
-        own.metric().better.is_some() && own.sole_winner().is_some() && own.sole_winner() == first.sole_winner()
-    };
+    let agrees = |own: &&Field| own.metric().better.is_some() && own.has_winners_of(first);
     let (agreeing, differing): (Vec<&Field>, Vec<&Field>) = others.iter().partition(agrees);
     let mut found = vec![first.sentence()];
-    if let Some(winner) = first.sole_winner().filter(|_| !agreeing.is_empty()) {
-        let also = if first.metric().better.is_some() { "also " } else { "" };
-        let nouns = words::metric_nouns(study.dataset, &agreeing.iter().map(|own| own.metric).collect::<Vec<_>>());
-        found.push(format!("{} is {also}best on {nouns}.", first.treatment().level_phrase(winner)));
-    }
+    let nouns = words::metric_nouns(study.dataset, &agreeing.iter().map(|own| own.metric).collect::<Vec<_>>());
+    found.extend((!agreeing.is_empty()).then(|| match first.sole_winner() {
+        Some(winner) if first.metric().better.is_some() => {
+            format!("{} is also best on {nouns}.", first.treatment().level_phrase(winner))
+        }
+        Some(winner) => format!("{} is best on {nouns}.", first.treatment().level_phrase(winner)),
+        None => format!("In each case, the same {} is best on {nouns}.", first.treatment().noun()),
+    }));
     found.extend(differing.into_iter().take(2).map(Field::sentence));
     found
 }
@@ -37,10 +38,10 @@ impl<'a> Field<'a> {
     /// Takes the cases that have the widest set of levels, since a mean over different cases would not be fair.
     fn of(study: &'a Study, dimension: usize, metric: usize) -> Option<Self> {
         let dataset = study.dataset;
+        // Of a learning curve, only the end is a result.
+        let course = study.timeline().filter(|_| dataset.metrics[metric].meaning == Meaning::Quality);
         let is_last = |row: &usize| {
-            study
-                .timeline()
-                .is_none_or(|time| dataset.rows[*row].key[time] + 1 == dataset.dimensions[time].levels.len())
+            course.is_none_or(|time| dataset.rows[*row].key[time] + 1 == dataset.dimensions[time].levels.len())
         };
         let others: Vec<usize> = dataset.others(dimension).collect();
         let mut cases = groups(dataset, measured(dataset, metric).filter(is_last), &others);
@@ -77,14 +78,25 @@ impl<'a> Field<'a> {
         self.dataset().rows[row].value(self.metric).unwrap_or(0.0)
     }
 
-    /// The best row of each case.
+    /// The best row of a case, unless another equals it.
+    fn winner(&self, case: &[usize]) -> Option<usize> {
+        let best = best_row(self.dataset(), case.iter().copied(), self.metric)?;
+        case.iter().all(|row| *row == best || self.value(*row) != self.value(best)).then_some(best)
+    }
+
     fn winners(&self) -> Vec<usize> {
-        self.cases.iter().filter_map(|case| best_row(self.dataset(), case.iter().copied(), self.metric)).collect()
+        self.cases.iter().filter_map(|case| self.winner(case)).collect()
     }
 
     fn sole_winner(&self) -> Option<usize> {
-        let levels: Vec<usize> = self.winners().into_iter().map(|row| self.level(row)).collect();
-        levels.first().copied().filter(|first| levels.iter().all(|level| level == first))
+        let mut levels = self.cases.iter().map(|case| Some(self.level(self.winner(case)?)));
+        levels.next()?.filter(|first| levels.all(|level| level == Some(*first)))
+    }
+
+    fn has_winners_of(&self, other: &Self) -> bool {
+        let winners = self.winners();
+        let is_same = winners.len() == self.cases.len() && winners == other.winners();
+        is_same || self.sole_winner().is_some_and(|winner| other.sole_winner() == Some(winner))
     }
 
     /// The places of the levels within a case, from the best to the worst over all cases.
@@ -122,6 +134,14 @@ impl<'a> Field<'a> {
         match self.cases.as_slice() {
             [only] => self.in_one_case(only),
             _ if self.sole_winner().is_some() => self.in_every_case(),
+            _ if self.winners().is_empty() => {
+                let (best, noun) = (self.extremes()[0], self.metric().noun());
+                format!(
+                    "Of {}, two or more tie for the {best} {noun} in {}.",
+                    self.among(),
+                    self.cases_won(self.cases.len())
+                )
+            }
             _ => self.divided(),
         }
     }
@@ -204,16 +224,22 @@ impl<'a> Field<'a> {
             None if rank == 0 => format!("in {}", self.cases_won(wins.len())),
             None => format!("in {}", wins.len()),
         };
-        let shown = if tally.len() > 3 { 2 } else { 3 };
-        let rivals = tally.iter().enumerate().take(shown).skip(1);
-        let rivals = rivals.map(|(rank, wins)| format!("{} {}", self.name(wins[0]), scope(rank, wins)));
-        let rest = (tally.len() > shown).then(|| format!("{} others elsewhere", tally.len() - shown));
+        let (shown, ties) = (if tally.len() > 3 { 2 } else { 3 }, self.cases.len() - self.winners().len());
+        let subject = |rank: usize, row: usize| if rank == 0 { self.claim(row) } else { self.name(row) };
+        let part = |(rank, wins): (usize, &Vec<usize>)| format!("{} {}", subject(rank, wins[0]), scope(rank, wins));
+        let mut parts: Vec<String> = tally.iter().enumerate().take(shown).map(part).collect();
+        parts.extend((tally.len() > shown).then(|| format!("{} others in the rest", tally.len() - shown)));
+        parts.extend((ties > 0).then(|| format!("there is a tie in {ties}")));
+        if let [_, .., last] = parts.as_mut_slice() {
+            last.insert_str(0, "and ");
+        }
         let narrow = if self.is_always_narrow() { " No lead over the next is more than 5%." } else { "" };
-        format!("{} {}; {}.{narrow}", self.claim(tally[0][0]), scope(0, &tally[0]), list(rivals.chain(rest)))
+        format!("{}.{narrow}", parts.join(if named.is_some() && tally[0].len() > 2 { "; " } else { ", " }))
     }
 
     fn is_always_narrow(&self) -> bool {
-        self.cases.iter().zip(self.winners()).all(|(case, winner)| {
+        self.cases.iter().all(|case| {
+            let Some(winner) = self.winner(case) else { return true };
             let is_near =
                 |row: &usize| (self.value(*row) - self.value(winner)).abs() <= MARGIN * self.value(winner).abs();
             case.iter().filter(|row| **row != winner).any(is_near)

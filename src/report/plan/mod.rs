@@ -110,6 +110,7 @@ fn side_section(study: &Study, may_draw: bool) -> Section {
     let (dataset, frame) = (study.dataset, Frame::of(study));
     let mut draft = Draft::new(study, &format!("dataset-{}", dataset.name), &dataset.label);
     let is_drawn = may_draw
+        && !dataset.is_detail
         && !study.experiment.is_overview
         && dataset.rows.len() > 1
         && (study.has_results() || study.timeline().is_some());

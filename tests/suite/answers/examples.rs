@@ -53,7 +53,7 @@ fn the_change_did_not_speed_up_prefill_and_the_configuration_did() {
 #[test]
 fn depth_costs_waiting_time_and_concurrency_buys_nothing() {
     let phrases = ["1.70 to 93.0 s", "−1.7%", "1,207", "Raising the concurrency adds nothing"];
-    example("context-depth", &phrases, &["no-scaling", "population-sd"], &["line", "heatmap"]);
+    example("context-depth", &phrases, &["no-scaling", "population-sd", "unstable"], &["line", "heatmap"]);
 }
 
 #[test]

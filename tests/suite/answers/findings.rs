@@ -58,6 +58,16 @@ fn rivals_are_ranked_only_on_cases_that_all_have() {
 }
 
 #[test]
+fn a_tie_is_no_win() {
+    let scores = [("a", [0.9, 0.8, 0.7]), ("b", [0.9, 0.6, 0.5]), ("c", [0.3, 0.2, 0.1])];
+    let rows = scores
+        .into_iter()
+        .flat_map(|(model, scores)| ["x", "y", "z"].into_iter().zip(scores).map(move |own| (model, own)));
+    let page = study(&csv("model,task,accuracy", rows, |(model, (task, score))| format!("net-{model},{task},{score}")));
+    assert_says(&page, &["net-a has the highest accuracy at task y and z, and there is a tie in 1"]);
+}
+
+#[test]
 fn an_unknown_direction_has_no_winner() {
     let page = study("variant,wobble\nleft,1.53\nright,4.59\n");
     assert_says(&page, &["right has 3.00× the wobble of left"]);
