@@ -205,7 +205,7 @@ impl<'a> Trace<'a> {
 /// Whether most of a series lies on an earlier one, which it would hide.
 pub fn hides_another(panel: &Panel, series: &[Series]) -> Vec<bool> {
     const MOST_COMPARED: usize = 9;
-    const NEAR: f64 = 0.015;
+    const NEAR: f64 = 0.022;
     let scale = |axis: &Axis, values: &mut dyn Iterator<Item = f64>| {
         let extent = Extent::of(values);
         let is_log = matches!(axis.scale, Scale::Log | Scale::Ratio) && extent.is_positive();

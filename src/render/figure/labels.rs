@@ -10,6 +10,8 @@ use crate::model::Limit;
 /// More labels than this would bury a plot, and finding room for them takes quadratic time.
 const MOST_ATTEMPTS: usize = 120;
 const MARKER_REACH: f64 = 4.5;
+const SAMPLE_ROOM: f64 = 18.0;
+const LIMIT: Paint = Paint::Stroke(Ink::LIMIT, 1.0, SOLID);
 
 /// What a plot already shows.
 pub struct Occupied<'a> {
@@ -70,16 +72,34 @@ impl<'a> Occupied<'a> {
     ) {
         let canvas = &self.plot.canvas;
         self.segments.extend(lines.iter().map(|line| line.1));
+        let is_alone = lines.len() == 1;
         for (limit, (from, to)) in lines {
-            canvas.paint(Paint::Stroke(Ink::LIMIT, 1.0, SOLID), || {
+            canvas.paint(LIMIT, || {
                 canvas.line(from, to);
                 canvas.tooltip(&limit.label);
             });
             let block = Font::SMALL.line(&limit.label, room.width() - 8.0);
-            if let Some((place, _)) = self.best(&block, room, corners(from, block.width, block.height()), |_| true) {
+            let beside = self.best(&block, room, corners(from, block.width, block.height()), |_| true);
+            let is_obscured = is_alone && beside.is_some_and(|(_, covered)| covered > 0);
+            if let Some(place) = is_obscured.then(|| self.clear_corner(&block, room)).flatten() {
+                let y = place.centre().1;
+                canvas.paint(LIMIT, || canvas.line((place.left - SAMPLE_ROOM, y), (place.left - 3.0, y)));
+                self.write(&block, place, Ink::LIMIT);
+            } else if let Some((place, _)) = beside {
                 self.write(&block, place, Ink::LIMIT);
             }
         }
+    }
+
+    /// A place for a label that has no room beside its line, where a sample of the line can stand before it.
+    fn clear_corner(&self, block: &Block, room: Rect) -> Option<Rect> {
+        let lefts = [room.left + 4.0 + SAMPLE_ROOM, room.right - block.width - 2.0];
+        let corners = [room.top + 1.0, room.bottom - block.height() - 1.0].map(|top| lefts.map(|left| (left, top)));
+        let is_clear = |place: Rect| {
+            let with_sample = Rect { left: place.left - SAMPLE_ROOM, ..place };
+            room.holds(with_sample) && self.covered_by(with_sample) == 0
+        };
+        self.best(block, room, corners.concat(), is_clear).map(|(place, _)| place)
     }
 
     /// Labels a point if there is a clear place beside it that is nearer to it than to any other point.

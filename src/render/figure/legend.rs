@@ -11,6 +11,7 @@ use crate::model::{Chart, Marks, Series};
 
 const KEY_GAP: f64 = 5.0;
 const ITEM_GAP: f64 = 12.0;
+const WIDEST_HTML_LABEL: f64 = 620.0;
 
 /// The look of each legend entry.
 pub struct Looks(Vec<Look>);
@@ -140,16 +141,25 @@ impl<'a> Legend<'a> {
             return String::new();
         }
         let mut html = String::from(r#"<div class="chart-legend">"#);
-        html.extend(self.title.map(|title| format!(r#"<span class="chart-legend-title">{}</span> "#, escape(title))));
+        html.extend(
+            self.title.map(|title| format!(r#"<span class="chart-legend-title">{}</span> "#, html_label(title))),
+        );
         for (entry, &(key, label)) in self.items.iter().enumerate() {
             let canvas = Canvas::new(Medium::Screen);
             key.draw(&canvas, (0.0, 8.0));
             let series = if matches!(key, Key::Front) { String::new() } else { format!(r#" data-entry="{entry}""#) };
-            let (width, sample, label) = (key.width(), canvas.finish(), escape(label));
+            let (width, sample, label) = (key.width(), canvas.finish(), html_label(label));
             html += &format!(
                 r#"<span class="chart-key"{series}><svg width="{width}" height="16" aria-hidden="true">{sample}</svg>{label}</span> "#
             );
         }
         html + "</div>"
     }
+}
+
+/// A very long name is abridged, and whole in a tooltip.
+fn html_label(label: &str) -> String {
+    let block = Font::PLAIN.line(label, WIDEST_HTML_LABEL);
+    let shown = escape(&block.lines.concat());
+    if block.is_intact() { shown } else { format!(r#"<span title="{}">{shown}</span>"#, escape(label)) }
 }

@@ -137,6 +137,14 @@ fn a_limit_is_in_range_and_labelled() {
 }
 
 #[test]
+fn a_limit_among_curves_is_labelled_in_a_clear_corner() {
+    let mut panel = sweep(&[1.0, 2.0, 3.0, 4.0], &[&[109.0, 110.0, 109.0, 110.0], &[91.0; 4], &[0.0, 0.0, 0.0, 300.0]]);
+    panel.limits.push(Limit { value: 100.0, label: "SLO 100 ms".into() });
+    let svg = svg(&figure(&[], vec![panel]));
+    assert!(label(&svg, "SLO 100 ms").1 < label(&svg, "250").1);
+}
+
+#[test]
 fn bars_start_at_zero_and_parts_follow_each_other() {
     let parts = vec![series(0, &[0.0, 1.0], &[100.0, 25.0]), series(1, &[0.0, 1.0], &[300.0, -50.0])];
     let bars = svg(&figure(&["a", "b"], vec![rows(Marks::Bars(parts.clone()), Scale::Linear)]));
