@@ -82,6 +82,9 @@ impl<'a> Occupied<'a> {
             let beside = self.best(&block, room, corners(from, block.width, block.height()), |_| true);
             let is_obscured = is_alone && beside.is_some_and(|(_, covered)| covered > 0);
             if let Some(place) = is_obscured.then(|| self.clear_corner(&block, room)).flatten() {
+                // Without the frame, the sample could be read as a level on the axis.
+                let frame = Rect { left: place.left - SAMPLE_ROOM - 4.0, right: place.right + 2.0, ..place };
+                canvas.paint(Paint::Hollow(Ink::TRACK), || canvas.backdrop(frame));
                 let y = place.centre().1;
                 canvas.paint(LIMIT, || canvas.line((place.left - SAMPLE_ROOM, y), (place.left - 3.0, y)));
                 self.write(&block, place, Ink::LIMIT);
@@ -93,8 +96,8 @@ impl<'a> Occupied<'a> {
 
     /// A place for a label that has no room beside its line, where a sample of the line can stand before it.
     fn clear_corner(&self, block: &Block, room: Rect) -> Option<Rect> {
-        let lefts = [room.left + 4.0 + SAMPLE_ROOM, room.right - block.width - 2.0];
-        let corners = [room.top + 1.0, room.bottom - block.height() - 1.0].map(|top| lefts.map(|left| (left, top)));
+        let lefts = [room.left + 16.0 + SAMPLE_ROOM, room.right - block.width - 6.0];
+        let corners = [room.top + 5.0, room.bottom - block.height() - 5.0].map(|top| lefts.map(|left| (left, top)));
         let is_clear = |place: Rect| {
             let with_sample = Rect { left: place.left - SAMPLE_ROOM, ..place };
             room.holds(with_sample) && self.covered_by(with_sample) == 0

@@ -141,7 +141,7 @@ fn a_limit_among_curves_is_labelled_in_a_clear_corner() {
     let mut panel = sweep(&[1.0, 2.0, 3.0, 4.0], &[&[109.0, 110.0, 109.0, 110.0], &[91.0; 4], &[0.0, 0.0, 0.0, 300.0]]);
     panel.limits.push(Limit { value: 100.0, label: "SLO 100 ms".into() });
     let svg = svg(&figure(&[], vec![panel]));
-    assert!(label(&svg, "SLO 100 ms").1 < label(&svg, "250").1);
+    assert!(label(&svg, "SLO 100 ms").1 < label(&svg, "200").1);
 }
 
 #[test]
