@@ -46,7 +46,8 @@ pub fn setup(study: &Study) -> Vec<String> {
         })
     };
     let engines = ENGINES.iter().filter_map(|engine| Some(format!("{engine} {}", named(engine)?)));
-    let sizes = context.iter().filter(|(key, entry)| is_size(key) && entry.value.as_number().is_some());
+    let sizes =
+        context.iter().filter(|(key, entry)| is_size(key) && entry.value.as_number().is_some_and(f64::is_finite));
     let is_swept = |label: &str| study.dataset.dimensions.iter().any(|own| label.to_lowercase().contains(&own.noun()));
     let sizes = sizes
         .filter(|(_, entry)| !is_swept(&entry.label))

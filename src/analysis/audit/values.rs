@@ -26,7 +26,12 @@ pub fn failed_requests(study: &Study) -> Vec<Case> {
         let (most, own) = (cell.max.unwrap_or(cell.value), &study.dataset.metrics[metric]);
         (most > 0.0).then(|| {
             let amount = unit::quantity(most, own.unit.as_deref());
-            Case::in_cell(most, format!("{} = {amount}{}", own.noun(), study.dataset.row_aside(row)), row, metric)
+            let detail = if own.unit.is_none() && most >= 1.0 {
+                format!("{amount} of them")
+            } else {
+                format!("{} is {amount}", own.noun())
+            };
+            Case::in_cell(most, detail + &study.dataset.row_aside(row), row, metric)
         })
     })
 }

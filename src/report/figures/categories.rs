@@ -19,7 +19,7 @@ pub fn categories(frame: &Frame, kind: Option<FigureKind>) -> Option<Figure> {
     let frame = &fitting(frame);
     let panels = frame.panels();
     let mut axes: Vec<ValueAxis> = panels.iter().map(|(metric, rows)| ValueAxis::of(frame, *metric, rows)).collect();
-    let has_runs = marks::cells(frame).iter().any(|cell| cell.runs.len() > 1);
+    let has_runs = frame.cells().iter().any(|cell| cell.runs.len() > 1);
     let is_dots = kind.map_or(has_runs || axes.iter().any(ValueAxis::is_log), |kind| kind == FigureKind::Dot);
     if !is_dots {
         axes.iter_mut().for_each(|own| own.axis.scale = Scale::Linear);
@@ -28,6 +28,9 @@ pub fn categories(frame: &Frame, kind: Option<FigureKind>) -> Option<Figure> {
     let legend = Legend::of(frame);
     let draw = |((metric, rows), value_axis): ((usize, Vec<usize>), ValueAxis)| {
         let point = |row: usize, position: f64| labelled(frame, row, metric, &value_axis, position, is_dots);
+        let has_mark =
+            |row: &usize| frame.dataset.rows[*row].value(metric).is_some() || frame.dataset.rows[*row].failed.is_some();
+        let rows: Vec<usize> = rows.into_iter().filter(has_mark).collect();
         let (y, series) = arrange(frame, &legend, &rows, point);
         let limits = axis::limits(frame, &frame.dataset.metrics[metric], &value_axis.unit);
         let drawn = if is_dots { Marks::Dots(series) } else { Marks::Bars(series) };
@@ -41,7 +44,7 @@ pub fn categories(frame: &Frame, kind: Option<FigureKind>) -> Option<Figure> {
 }
 
 fn runs_remark(frame: &Frame, is_dots: bool) -> String {
-    match marks::cells(frame).iter().map(|cell| cell.runs.len()).max().filter(|_| is_dots) {
+    match frame.cells().iter().map(|cell| cell.runs.len()).max().filter(|_| is_dots) {
         Some(2..=MOST_RUNS_DRAWN) => "Small dots are the single runs.".into(),
         Some(most) if most > 1 => {
             format!("Small dots are up to {MOST_RUNS_DRAWN} runs, from the least to the greatest.")
@@ -74,7 +77,7 @@ fn arrange(frame: &Frame, legend: &Legend, rows: &[usize], point: impl Fn(usize,
     let mut categories = groups(frame.dataset, rows.iter().copied(), &frame.x);
     let are_rivals = frame.x.iter().all(|d| frame.dataset.dimensions[*d].kind == DimensionKind::Treatment);
     if are_rivals && categories.len() > 4 {
-        frame.rank(&mut categories);
+        frame.rank(&mut categories, &frame.x);
     }
     let series = legend.split(rows).into_iter().map(|(entry, own)| {
         let placed = categories.iter().enumerate().filter_map(|(position, members)| {
@@ -149,9 +152,16 @@ pub fn single_row(frame: &Frame, kind: Option<FigureKind>) -> Option<Figure> {
         let unit = own.unit.as_deref().filter(|_| !is_one_of_several);
         by_unit.entry(unit.unwrap_or(&own.quantity)).or_default().push(metric);
     }
+    // A lone bar shows nothing that its number does not.
+    let is_telling = |metrics: &Vec<usize>| {
+        metrics.len() > 1 || dataset.rows[row].cell(metrics[0]).is_some_and(|cell| cell.n > Some(1))
+    };
+    if by_unit.values().any(is_telling) {
+        by_unit.retain(|_, metrics| is_telling(metrics));
+    }
     by_unit.truncate(MOST_PANELS);
     let frame = &frame.with_metrics(&by_unit.values().flatten().copied().collect::<Vec<_>>());
-    let has_runs = marks::cells(frame).iter().any(|cell| cell.runs.len() > 1);
+    let has_runs = frame.cells().iter().any(|cell| cell.runs.len() > 1);
     let is_dots = kind.map_or(has_runs, |kind| kind == FigureKind::Dot);
     let draw = |metrics: &Vec<usize>| {
         let first = &dataset.metrics[metrics[0]];

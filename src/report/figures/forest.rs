@@ -25,7 +25,7 @@ pub fn forest(frame: &Frame, comparisons: &[&Comparison]) -> Option<Figure> {
     }
     if sets.iter().any(|set| set.iter().map(|own| own.cells.len()).sum::<usize>() > MOST_ROWS) {
         reading.push(format!(
-            "A panel shows {MOST_ROWS} rows, evenly spaced by rank from the best to the worst; the CSV has all."
+            "A panel shows {MOST_ROWS} rows, evenly spaced by rank, with both extremes; the CSV has all."
         ));
     }
     let shown: Vec<&Comparison> = sets.iter().flat_map(|set| set.iter().copied()).collect();

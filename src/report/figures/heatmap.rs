@@ -1,9 +1,11 @@
 //! Grids of shaded values: a metric over two dimensions, or the share of requests within the SLO.
 
+use rustc_hash::FxHashMap;
+
 use super::{axis, marks};
 use crate::analysis::{Slo, groups};
-use crate::model::{Axis, Chart, Figure, FigureKind, Level, Marks, Panel, Row, Scale, Tile, stats};
-use crate::report::frame::{Frame, MOST_PANELS};
+use crate::model::{Axis, Chart, DimensionKind, Figure, FigureKind, Level, Marks, Panel, Row, Scale, Tile, stats};
+use crate::report::frame::{Frame, MOST_PANELS, MOST_SERIES};
 use crate::report::words;
 
 const MOST_COLUMNS: usize = 14;
@@ -13,16 +15,23 @@ const MOST_ROWS: usize = 30;
 pub fn heatmap(frame: &Frame) -> Option<Figure> {
     let (dataset, metric) = (frame.dataset, *frame.metrics.first()?);
     let frame = &fitting(&frame.with_metrics(&[metric]));
-    let (unit, (least, most)) = (frame.unit(metric), stats::extent(frame.values(metric))?);
-    let is_log = axis::scale_of([least, most]) == Scale::Log;
-    let shade = |value: f64| match is_log {
-        true => (value.ln() - least.ln()) / (most.ln() - least.ln()),
-        // From zero, so that a small difference does not look like a large one.
-        false => (value / 2.0 - least.min(0.0) / 2.0) / (most / 2.0 - least.min(0.0) / 2.0),
-    };
+    // Different work has different scales, so each column of it is shaded by itself.
+    let is_by_column = frame.x.iter().any(|d| dataset.dimensions[*d].kind == DimensionKind::Condition);
+    let (unit, mut shades, mut is_log) = (frame.unit(metric), FxHashMap::default(), false);
+    for rows in frame.groups(if is_by_column { &frame.x } else { &[] }) {
+        let values = || rows.iter().filter_map(|row| Some((*row, dataset.rows[*row].value(metric)?)));
+        let Some((least, most)) = stats::extent(values().map(|(_, value)| value)) else { continue };
+        is_log = !is_by_column && axis::scale_of([least, most]) == Scale::Log;
+        let shade = |value: f64| match is_log {
+            true => (value.ln() - least.ln()) / (most.ln() - least.ln()),
+            // From zero, so that a small difference does not look like a large one.
+            false => (value / 2.0 - least.min(0.0) / 2.0) / (most / 2.0 - least.min(0.0) / 2.0),
+        };
+        shades.extend(values().map(|(row, value)| (row, shade(value))));
+    }
     let tile = |row: usize| match dataset.rows[row].value(metric) {
         Some(value) => Some(Tile {
-            shade: Some(shade(value)).filter(|shade| shade.is_finite()).unwrap_or(0.0),
+            shade: shades.get(&row).copied().filter(|shade| shade.is_finite()).unwrap_or(0.0),
             text: unit.number(value),
             tooltip: marks::tooltip(frame, row, &unit.quantity(value)),
             ..Tile::default()
@@ -31,7 +40,11 @@ pub fn heatmap(frame: &Frame) -> Option<Figure> {
     };
     let heading = unit.heading(&dataset.metrics[metric].label);
     let title = dataset.metrics[metric].noun() + &words::by(dataset, &frame.varying());
-    let scale = if is_log { "Deeper is higher, on a log scale." } else { "Deeper is higher." };
+    let scale = match (is_by_column, is_log) {
+        (true, _) => "Deeper is higher within a column.",
+        (_, true) => "Deeper is higher, on a log scale.",
+        _ => "Deeper is higher.",
+    };
     let reading = vec![marks::explain(frame, "Numbers", None), scale.into()];
     Some(super::of_cells(
         frame,
@@ -117,7 +130,12 @@ fn grids(frame: &Frame, heading: &str, tile: impl Fn(usize) -> Option<Tile>) -> 
         _ => axis::categories(members.iter().map(|rows| marks::category(frame, rows[0], dimensions)).collect()),
     };
     let draw = |rows: Vec<usize>| {
-        let [columns, lines] = [&frame.x, &frame.series].map(|by| groups(dataset, rows.iter().copied(), by));
+        let [columns, mut lines] = [&frame.x, &frame.series].map(|by| groups(dataset, rows.iter().copied(), by));
+        if lines.len() > MOST_SERIES
+            && frame.series.iter().all(|d| dataset.dimensions[*d].kind == DimensionKind::Treatment)
+        {
+            frame.rank(&mut lines, &frame.series);
+        }
         let placed = |row: &usize| {
             let [column, line] = [&columns, &lines].map(|members| members.iter().position(|own| own.contains(row)));
             Some(Tile { column: column?, row: line?, ..tile(*row)? })

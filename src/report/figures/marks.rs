@@ -47,14 +47,9 @@ fn describe(cell: &Estimate, bar: Option<(Spread, (f64, f64))>, unit: &DisplayUn
     format!("{value} ({}{runs})", span(&unit.number(low), &unit.number(high)))
 }
 
-pub fn cells<'a>(frame: &Frame<'a>) -> Vec<&'a Estimate> {
-    let rows = frame.rows.iter().map(|row| &frame.dataset.rows[*row]);
-    rows.flat_map(|row| frame.metrics.iter().filter_map(|metric| row.sound_cell(*metric))).collect()
-}
-
 /// `Points are means of 3 runs; bands show the min–max range.`
 pub fn explain(frame: &Frame, marks: &str, bars: Option<&str>) -> String {
-    let cells = cells(frame);
+    let cells = frame.cells();
     let spreads = bars.and_then(|bars| Some(format!("; {bars} show {}", words::spreads(&cells)?)));
     let centers = words::centers(&cells).unwrap_or_else(|| "single values".into());
     format!("{marks} are {centers}{}.", spreads.unwrap_or_default())

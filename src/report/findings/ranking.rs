@@ -23,13 +23,10 @@ pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
     let (agreeing, differing): (Vec<&Field>, Vec<&Field>) = others.iter().partition(agrees);
     let mut found = vec![first.sentence()];
     let nouns = words::metric_nouns(study.dataset, &agreeing.iter().map(|own| own.metric).collect::<Vec<_>>());
-    found.extend((!agreeing.is_empty()).then(|| match first.sole_winner() {
-        Some(winner) if first.metric().better.is_some() => {
-            format!("{} is also best on {nouns}.", first.treatment().level_phrase(winner))
-        }
-        Some(winner) => format!("{} is best on {nouns}.", first.treatment().level_phrase(winner)),
-        None => format!("In each case, the same {} is best on {nouns}.", first.treatment().noun()),
-    }));
+    if let Some(winner) = first.sole_winner().filter(|_| !agreeing.is_empty()) {
+        let also = if first.metric().better.is_some() { "also " } else { "" };
+        found.push(format!("{} is {also}best on {nouns}.", first.treatment().level_phrase(winner)));
+    }
     found.extend(differing.into_iter().take(2).map(Field::sentence));
     found
 }

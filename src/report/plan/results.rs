@@ -8,6 +8,8 @@ use crate::report::{figures, findings, tables};
 
 pub const ID: &str = "results";
 const MOST_FIGURES: usize = 5;
+const MOST_MATRICES: usize = 2;
+const LONGEST_LIST: usize = 30;
 
 pub fn section(study: &Study) -> Section {
     let mut draft = Draft::new(study, ID, "Measurements");
@@ -43,15 +45,35 @@ pub fn figures(draft: &mut Draft, study: &Study, most: usize) {
             .retain(|metric| !breakdown.parts.contains(metric) && (*metric != breakdown.whole || has_runs(*metric)));
     }
     let frame = x.map_or_else(|| frame.clone().across(), |x| readable_curves(frame.clone().along(x)));
+    if let Some(matrix) = as_matrix(&frame).filter(|_| x.is_none()) {
+        for metric in frame.metrics.iter().take(most.min(MOST_MATRICES)) {
+            let part = matrix.with_metrics(&[*metric]).along(matrix.x[0]);
+            draft.figure(&study.dataset.metrics[*metric].name, figures::heatmap(&part));
+        }
+        return;
+    }
     for part in frame.split().into_iter().take(most) {
         let figure = if x.is_some() { figures::lines(&part) } else { figures::categories(&part, None) };
         draft.figure(&study.dataset.metrics[part.metrics[0]].name, figure);
     }
 }
 
+/// Two settings with too many combinations for a list become the rows and columns of a grid.
+fn as_matrix<'a>(frame: &Frame<'a>) -> Option<Frame<'a>> {
+    let [first, second] = frame.x.as_slice().try_into().ok().filter(|_| frame.series.is_empty())?;
+    let [rows, columns] =
+        if frame.count(&[first]) >= frame.count(&[second]) { [first, second] } else { [second, first] };
+    let is_filled = frame.count(&frame.x) * 2 >= frame.count(&[rows]) * frame.count(&[columns]);
+    (frame.count(&frame.x) > LONGEST_LIST && is_filled).then(|| Frame {
+        x: vec![columns],
+        series: vec![rows],
+        ..frame.clone()
+    })
+}
+
 pub fn readable_curves(frame: Frame) -> Frame {
     let series = frame.series.clone();
-    frame.keeping(&series, MOST_SERIES)
+    frame.curves_only().keeping(&series, MOST_SERIES)
 }
 
 /// The headline metrics, each with the other statistics of its quantity in the order of their ranks.
@@ -60,7 +82,10 @@ fn with_statistics(study: &Study) -> Vec<usize> {
     let of_quantity = |first: &usize| {
         let is_sibling =
             |m: &usize| metrics[*m].quantity == metrics[*first].quantity && metrics[*m].unit == metrics[*first].unit;
-        let is_value = |m: &usize| m == first || !matches!(metrics[*m].stat, Some(Statistic::Std | Statistic::Sum));
+        let is_value = |m: &usize| match metrics[*m].stat {
+            Some(Statistic::Percentile(rank)) if m != first => rank >= 90.0,
+            stat => m == first || !matches!(stat, Some(Statistic::Std | Statistic::Sum)),
+        };
         let rank = |m: &usize| metrics[*m].stat.and_then(Statistic::rank).unwrap_or(-1.0);
         let mut siblings: Vec<usize> = (0..metrics.len()).filter(is_sibling).filter(is_value).collect();
         siblings.sort_by(|a, b| rank(a).total_cmp(&rank(b)));

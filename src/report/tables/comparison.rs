@@ -116,7 +116,10 @@ pub fn overview(study: &Study, dimension: usize) -> Option<Table> {
     let along = || study.comparisons.iter().filter(|own| own.dimension == dimension);
     let is_small = along().count() <= 12;
     let listed = along().filter(|own| is_small || study.headline.contains(&own.metric));
-    let items: Vec<_> = listed.map(|own| (own, study.outcome(own))).collect();
+    let mut items: Vec<_> = listed.map(|own| (own, study.outcome(own))).collect();
+    for of_metric in items.chunk_by_mut(|a, b| a.0.metric == b.0.metric).filter(|all| all.len() > 4) {
+        of_metric.sort_by(|a, b| b.1.geomean.total_cmp(&a.1.geomean));
+    }
     let (treatment, first) = (&dataset.dimensions[dimension], items.first()?.0);
     let is_pair = items.iter().all(|(own, _)| own.candidate == first.candidate);
     let metric = |own: &Comparison| &dataset.metrics[own.metric];
@@ -146,8 +149,10 @@ pub fn overview(study: &Study, dimension: usize) -> Option<Table> {
     table.store("significant", |(_, outcome)| (outcome.tested > 0).then_some(outcome.significant as f64));
     let subject = if is_pair { treatment.level_phrase(first.candidate) } else { format!("each {}", treatment.noun()) };
     let title = format!("summary of {subject} against {}", treatment.level_value(first.baseline));
-    let case =
-        format!("A case is one of the {}.", words::combinations(dataset, &Vec::from_iter(dataset.others(dimension))));
+    let case = match words::combinations(dataset, &Vec::from_iter(dataset.others(dimension))) {
+        noun if noun == "cases" => String::new(),
+        noun => format!("A case is one of the {noun}."),
+    };
     table.finish(&title, [direction(items.iter().map(|(own, _)| metric(own))), case])
 }
 

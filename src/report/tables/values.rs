@@ -148,8 +148,7 @@ fn spread(cell: &Estimate) -> Option<Spread> {
 }
 
 fn explain(frame: &Frame, with_spread: bool) -> String {
-    let rows = frame.rows.iter().map(|row| &frame.dataset.rows[*row]);
-    let cells: Vec<&Estimate> = rows.flat_map(|row| frame.metrics.iter().filter_map(|m| row.sound_cell(*m))).collect();
+    let cells = frame.cells();
     let has = |is: fn(&Spread) -> bool| with_spread && cells.iter().filter_map(|cell| spread(cell)).any(|own| is(&own));
     let plus_minus = match (has(|own| matches!(own, Spread::Deviation(_))), has(|own| matches!(own, Spread::Error(_))))
     {
@@ -159,7 +158,13 @@ fn explain(frame: &Frame, with_spread: bool) -> String {
         (false, false) => "",
     };
     let brackets = if has(|own| matches!(own, Spread::Range(..))) { " Brackets hold the min–max range." } else { "" };
-    let centers = words::centers(&cells).map(|centers| format!("Values are {centers}.")).unwrap_or_default();
+    let is_summarised =
+        |metric: &&usize| frame.dataset.rows.iter().filter_map(|row| row.cell(**metric)).any(|cell| cell.n != Some(1));
+    let summarised: Vec<usize> = frame.metrics.iter().filter(is_summarised).copied().collect();
+    let subject = if summarised.len() < frame.metrics.len() { "Repeated values" } else { "Values" };
+    let centers = words::centers(&frame.with_metrics(&summarised).cells())
+        .map(|centers| format!("{subject} are {centers}."))
+        .unwrap_or_default();
     format!("{centers}{plus_minus}{brackets}").trim_start().to_owned()
 }
 

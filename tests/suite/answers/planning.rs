@@ -21,6 +21,15 @@ fn categories_are_bars_until_they_have_runs_or_span_a_log_scale() {
 }
 
 #[test]
+fn many_rivals_on_many_tasks_make_a_grid() {
+    let text = csv("model,task,accuracy", grid(0..12, 0..8), |(model, task)| {
+        format!("net-{model},quiz-{task},0.{}", 301 + model * 31 + task * 7)
+    });
+    let lead = &study(&text)["figures"][0];
+    assert_eq!([&lead["kind"], &lead["x"], &lead["series"]], ["heatmap", "task", "model"]);
+}
+
+#[test]
 fn means_that_add_up_are_stacked_and_medians_are_not() {
     let with = |stat: &str| {
         let text = format!(

@@ -1,8 +1,12 @@
 //! Gives each dimension of some rows its place in a figure: along an axis, as series, or as panels.
 
-use crate::analysis::{self, Study, baseline, groups};
+mod fit;
+
+pub use fit::evenly;
+
+use crate::analysis::{self, Study, groups};
 use crate::model::unit::DisplayUnit;
-use crate::model::{Better, Dataset, DimensionKind, View, number};
+use crate::model::{Dataset, DimensionKind, Estimate, View};
 
 pub const MOST_SERIES: usize = 8;
 pub const MOST_PANELS: usize = 6;
@@ -170,120 +174,12 @@ impl<'a> Frame<'a> {
         self.rows.iter().filter_map(move |row| self.dataset.rows[*row].value(metric))
     }
 
+    pub fn cells(&self) -> Vec<&'a Estimate> {
+        let rows = self.rows.iter().map(|row| &self.dataset.rows[*row]);
+        rows.flat_map(|row| self.metrics.iter().filter_map(|metric| row.sound_cell(*metric))).collect()
+    }
+
     pub fn unit(&self, metric: usize) -> DisplayUnit {
         DisplayUnit::choose(self.dataset.metrics[metric].unit.as_deref(), self.values(metric))
     }
-
-    /// Keeps at most so many combinations of some dimensions, and says which.
-    pub fn keeping(mut self, dimensions: &[usize], most: usize) -> Self {
-        let mut all = self.groups(dimensions);
-        let count = all.len();
-        if count <= most {
-            return self;
-        }
-        let is_all = |kind| dimensions.iter().all(|d| self.dataset.dimensions[*d].kind == kind);
-        let which = if is_all(DimensionKind::Sweep) {
-            all = evenly(all, most);
-            format!("{most} evenly spaced")
-        } else if is_all(DimensionKind::Treatment) && self.rank(&mut all) {
-            let is_baseline = |rows: &Vec<usize>| {
-                let key = &self.dataset.rows[rows[0]].key;
-                dimensions.iter().all(|d| key[*d] == baseline(&self.dataset.dimensions[*d]))
-            };
-            match all.iter().position(is_baseline).filter(|place| *place >= most) {
-                Some(place) => {
-                    all.swap(place, most - 1);
-                    format!("the baseline and the best {}", most - 1)
-                }
-                None => format!("the best {most}"),
-            }
-        } else {
-            format!("the first {most}")
-        };
-        self.omit(all.into_iter().take(most), &which, count, dimensions);
-        self
-    }
-
-    /// Narrows the frame to some of the `count` groups of rows that these dimensions make.
-    pub fn omit(&mut self, kept: impl IntoIterator<Item = Vec<usize>>, which: &str, count: usize, by: &[usize]) {
-        self.rows = kept.into_iter().flatten().collect();
-        self.rows.sort_unstable();
-        let noun = super::words::combinations(self.dataset, by);
-        self.omissions.push(format!("Shown: {which} of {} {noun}; the tables have all.", number::count(count)));
-    }
-
-    /// Sorts groups of rows by their best value of the first metric, if it has a direction.
-    pub fn rank(&self, groups: &mut [Vec<usize>]) -> bool {
-        let Some(metric) = self.metrics.first().copied() else { return false };
-        let Some(better) = self.dataset.metrics[metric].better else { return false };
-        let sign = if better == Better::Lower { 1.0 } else { -1.0 };
-        let cost = |rows: &Vec<usize>| {
-            let values = rows.iter().filter_map(|row| self.dataset.rows[*row].value(metric));
-            values.map(|value| sign * value).fold(f64::INFINITY, f64::min)
-        };
-        groups.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        true
-    }
-
-    /// Each panel's metric and rows.
-    pub fn panels(&self) -> Vec<(usize, Vec<usize>)> {
-        let facets = self.groups(&self.facets);
-        let all = self.metrics.iter().flat_map(|metric| facets.iter().map(|rows| (*metric, rows.clone())));
-        all.filter(|(metric, rows)| rows.iter().any(|row| self.dataset.rows[*row].value(*metric).is_some())).collect()
-    }
-
-    /// Splits the frame so that each part fits one figure.
-    pub fn split(&self) -> Vec<Self> {
-        const MOST_FIGURES_OF_FIRST_METRIC: usize = 2;
-        let facets = self.count(&self.facets);
-        let per_figure = match facets {
-            0 | 1 => MOST_PANELS,
-            2 => 2,
-            _ => 1,
-        };
-        let parts = self.metrics.chunks(per_figure).enumerate().flat_map(|(index, metrics)| {
-            self.with_metrics(metrics).split_facets(if index == 0 { MOST_FIGURES_OF_FIRST_METRIC } else { 1 })
-        });
-        parts.filter(|part| !part.panels().is_empty()).collect()
-    }
-
-    fn split_facets(mut self, most_figures: usize) -> Vec<Self> {
-        self.drop_unmeasured();
-        let mut facets = self.groups(&self.facets);
-        let count = facets.len();
-        if count <= MOST_PANELS {
-            return vec![self];
-        }
-        // Where not all fit, the fullest panels have most to compare.
-        if count > MOST_PANELS * most_figures {
-            facets.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
-        }
-        let size = count.div_ceil(count.div_ceil(MOST_PANELS).min(most_figures)).min(MOST_PANELS);
-        let part = |kept: &[Vec<usize>]| {
-            let mut part = self.clone();
-            part.omit(kept.to_vec(), &kept.len().to_string(), count, &self.facets);
-            part
-        };
-        facets.chunks(size).take(most_figures).map(part).collect()
-    }
-
-    /// The whole frame as one figure, as far as it fits.
-    pub fn fitted(mut self) -> Self {
-        if self.metrics.len() > MOST_PANELS {
-            self.omissions.push(format!("Shown: the first {MOST_PANELS} of {} metrics.", self.metrics.len()));
-            self.metrics.truncate(MOST_PANELS);
-        }
-        let (facets, most) = (self.facets.clone(), MOST_PANELS / self.metrics.len().max(1));
-        self.keeping(&facets, most)
-    }
-}
-
-/// At most so many items, evenly spaced from the first to the last.
-pub fn evenly<T>(items: Vec<T>, most: usize) -> Vec<T> {
-    let count = items.len();
-    if count <= most {
-        return items;
-    }
-    let mut wanted = (0..most).map(|step| step * (count - 1) / (most - 1).max(1)).peekable();
-    items.into_iter().enumerate().filter_map(|(index, item)| wanted.next_if_eq(&index).map(|_| item)).collect()
 }

@@ -1,0 +1,147 @@
+//! Cuts a frame down to what one figure can show, and says what was cut.
+
+use rustc_hash::FxHashMap;
+
+use super::{Frame, MOST_PANELS};
+use crate::analysis::{baseline, groups};
+use crate::model::{Better, DimensionKind, number, stats};
+use crate::report::words;
+
+impl Frame<'_> {
+    /// Keeps at most so many combinations of some dimensions, and says which.
+    pub fn keeping(mut self, dimensions: &[usize], most: usize) -> Self {
+        let mut all = self.groups(dimensions);
+        let count = all.len();
+        if count <= most {
+            return self;
+        }
+        let is_all = |kind| dimensions.iter().all(|d| self.dataset.dimensions[*d].kind == kind);
+        let which = if is_all(DimensionKind::Sweep) {
+            all = evenly(all, most);
+            format!("{most} evenly spaced")
+        } else if is_all(DimensionKind::Treatment) && self.rank(&mut all, dimensions) {
+            let is_baseline = |rows: &Vec<usize>| {
+                let key = &self.dataset.rows[rows[0]].key;
+                dimensions.iter().all(|d| key[*d] == baseline(&self.dataset.dimensions[*d]))
+            };
+            match all.iter().position(is_baseline).filter(|place| *place >= most) {
+                Some(place) => {
+                    all.swap(place, most - 1);
+                    format!("the baseline and the best {}", most - 1)
+                }
+                None => format!("the best {most}"),
+            }
+        } else {
+            format!("the first {most}")
+        };
+        self.omit(all.into_iter().take(most), &which, count, dimensions);
+        self
+    }
+
+    /// Narrows the frame to some of the `count` groups of rows that these dimensions make.
+    pub fn omit(&mut self, kept: impl IntoIterator<Item = Vec<usize>>, which: &str, count: usize, by: &[usize]) {
+        self.rows = kept.into_iter().flatten().collect();
+        self.rows.sort_unstable();
+        let noun = words::combinations(self.dataset, by);
+        self.omissions.push(format!("Shown: {which} of {} {noun}; the tables have all.", number::count(count)));
+    }
+
+    /// Sorts the groups that some dimensions make, the best on the first metric first, if it has a direction.
+    /// Each value is held against the others of its case, since cases differ in scale and in who was measured.
+    pub fn rank(&self, members: &mut [Vec<usize>], by: &[usize]) -> bool {
+        let Some(metric) = self.metrics.first().copied() else { return false };
+        let Some(better) = self.dataset.metrics[metric].better else { return false };
+        let sign = if better == Better::Lower { 1.0 } else { -1.0 };
+        let is_positive = self.values(metric).all(|value| value > 0.0);
+        let cost =
+            |row: usize| self.dataset.rows[row].value(metric).map(|v| sign * if is_positive { v.ln() } else { v });
+        let others: Vec<usize> = (0..self.dataset.dimensions.len()).filter(|d| !by.contains(d)).collect();
+        let mut standings = FxHashMap::default();
+        for case in groups(self.dataset, members.iter().flatten().copied(), &others) {
+            let usual = stats::mean(&case.iter().filter_map(|row| cost(*row)).collect::<Vec<_>>());
+            standings.extend(case.into_iter().filter_map(|row| Some((row, cost(row)? - usual?))));
+        }
+        let standing = |rows: &Vec<usize>| {
+            let own: Vec<f64> = rows.iter().filter_map(|row| standings.get(row).copied()).collect();
+            stats::mean(&own).unwrap_or(f64::INFINITY)
+        };
+        members.sort_by(|a, b| standing(a).total_cmp(&standing(b)));
+        true
+    }
+
+    /// Leaves out the panels that would hold lone points, where others hold curves.
+    pub fn curves_only(mut self) -> Self {
+        let (all, dataset) = (self.groups(&self.facets), self.dataset);
+        let count = all.len();
+        let has_curve =
+            |rows: &Vec<usize>| groups(dataset, rows.iter().copied(), &self.series).iter().any(|own| own.len() > 1);
+        let kept: Vec<Vec<usize>> = all.into_iter().filter(has_curve).collect();
+        if (1..count).contains(&kept.len()) {
+            let (which, facets) = (format!("the {} with a curve", kept.len()), self.facets.clone());
+            self.omit(kept, &which, count, &facets);
+        }
+        self
+    }
+
+    /// Each panel's metric and rows.
+    pub fn panels(&self) -> Vec<(usize, Vec<usize>)> {
+        let facets = self.groups(&self.facets);
+        let all = self.metrics.iter().flat_map(|metric| facets.iter().map(|rows| (*metric, rows.clone())));
+        all.filter(|(metric, rows)| rows.iter().any(|row| self.dataset.rows[*row].value(*metric).is_some())).collect()
+    }
+
+    /// Splits the frame so that each part fits one figure.
+    pub fn split(&self) -> Vec<Self> {
+        const MOST_FIGURES_OF_FIRST_METRIC: usize = 2;
+        let facets = self.count(&self.facets);
+        let per_figure = match facets {
+            0 | 1 => MOST_PANELS,
+            2 => 2,
+            _ => 1,
+        };
+        let parts = self.metrics.chunks(per_figure).enumerate().flat_map(|(index, metrics)| {
+            self.with_metrics(metrics).split_facets(if index == 0 { MOST_FIGURES_OF_FIRST_METRIC } else { 1 })
+        });
+        parts.filter(|part| !part.panels().is_empty()).collect()
+    }
+
+    fn split_facets(mut self, most_figures: usize) -> Vec<Self> {
+        self.drop_unmeasured();
+        let mut facets = self.groups(&self.facets);
+        let count = facets.len();
+        if count <= MOST_PANELS {
+            return vec![self];
+        }
+        // Where not all fit, the fullest panels have most to compare.
+        if count > MOST_PANELS * most_figures {
+            facets.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+        }
+        let size = count.div_ceil(count.div_ceil(MOST_PANELS).min(most_figures)).min(MOST_PANELS);
+        let part = |kept: &[Vec<usize>]| {
+            let mut part = self.clone();
+            part.omit(kept.to_vec(), &kept.len().to_string(), count, &self.facets);
+            part
+        };
+        facets.chunks(size).take(most_figures).map(part).collect()
+    }
+
+    /// The whole frame as one figure, as far as it fits.
+    pub fn fitted(mut self) -> Self {
+        if self.metrics.len() > MOST_PANELS {
+            self.omissions.push(format!("Shown: the first {MOST_PANELS} of {} metrics.", self.metrics.len()));
+            self.metrics.truncate(MOST_PANELS);
+        }
+        let (facets, most) = (self.facets.clone(), MOST_PANELS / self.metrics.len().max(1));
+        self.keeping(&facets, most)
+    }
+}
+
+/// At most so many items, evenly spaced from the first to the last.
+pub fn evenly<T>(items: Vec<T>, most: usize) -> Vec<T> {
+    let count = items.len();
+    if count <= most {
+        return items;
+    }
+    let mut wanted = (0..most).map(|step| step * (count - 1) / (most - 1).max(1)).peekable();
+    items.into_iter().enumerate().filter_map(|(index, item)| wanted.next_if_eq(&index).map(|_| item)).collect()
+}
