@@ -23,7 +23,7 @@ pub use outcome::{Divide, Outcome, Pattern, divide};
 pub use rows::{Sweep, best_row, groups, lines, measured, reference_line, sweeps};
 pub use scaling::{Curve, LEAST_GAIN, Scaling, greatest_gain, pareto_front};
 pub use significance::{Spread, error_bar};
-pub use slo::{Reading, Slo, Subject, limit_on, tail_rank};
+pub use slo::{Reading, Slo, limit_on, tail_rank};
 
 use crate::model::{Capacity, Comparison, Dataset, Experiment, Meaning, Progression};
 

@@ -88,12 +88,6 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    /// Takes finite samples in any order.
-    pub fn of_samples(mut values: Vec<f64>, sources: Vec<String>) -> Self {
-        values.sort_unstable_by(f64::total_cmp);
-        Self { n: Some(values.len()), values, sources, ..Self::default() }
-    }
-
     pub fn is_curve(&self) -> bool {
         !self.shares.is_empty()
     }

@@ -117,6 +117,15 @@ pub fn p_value(p: f64) -> String {
     }
 }
 
+/// As [`rounded`], but with a prefix where there is little room: `250k`, `19.8M`.
+pub fn compact(value: f64) -> String {
+    let prefixes = [(1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e5, 1e3, "k")];
+    match prefixes.into_iter().find(|(from, ..)| (*from..1e12).contains(&value.abs())) {
+        Some((_, size, prefix)) => rounded(value / size) + prefix,
+        None => rounded(value),
+    }
+}
+
 /// `2,176`
 pub fn count(count: usize) -> String {
     group_thousands(&count.to_string())
@@ -176,6 +185,7 @@ mod tests {
             [exact(65535.0), exact(0.5), exact(f64::INFINITY), exact(1e-300)],
             ["65535", "0.5", "inf", "1e-300"]
         );
+        assert_eq!([88_498.0, 249_729.0, 19_801_310.0].map(compact), ["88,498", "250k", "19.8M"]);
         assert_eq!([p_value(0.0004), p_value(0.0499), p_value(0.5)], ["< 0.001", "0.049", "0.50"]);
     }
 

@@ -134,22 +134,26 @@ impl<'a> Heatmap<'a> {
         });
     }
 
-    /// Where tiles are too narrow for every label, every so many columns have one.
+    /// Where tiles are too narrow for their labels, these stand in two tiers, or else every so many columns have one.
     fn draw_column_labels(&self, canvas: &Canvas, area: Rect) -> f64 {
         let (names, tile_width) = (categories(&self.across.scale), self.tile_width());
         let is_intact = names.iter().all(|name| Font::PLAIN.wrap(name, tile_width - 3.0, 3).is_intact());
         let wanted = longest(names.iter().map(|name| Font::PLAIN.width(name))).min(56.0) + 3.0;
         let stride = if is_intact { 1.0 } else { (wanted / tile_width).ceil().max(1.0) };
-        let mut height = 0.0f64;
-        for (index, name) in names.iter().enumerate().step_by(stride as usize) {
-            let label = Font::PLAIN.wrap(name, stride * tile_width - 3.0, 3);
-            let x = area.left + (index as f64 + 0.5) * tile_width;
-            if label.width / 2.0 <= x.min(self.width - x) {
-                canvas.text(&label, (x, area.bottom + 3.0 + label.height() / 2.0), Anchor::Middle);
-                height = height.max(label.height());
+        let tiers = if stride == 2.0 { 2 } else { 1 };
+        let mut bottom = area.bottom + 3.0;
+        for tier in 0..tiers {
+            let top = bottom;
+            for (index, name) in names.iter().enumerate().skip(tier).step_by(stride as usize) {
+                let x = area.left + (index as f64 + 0.5) * tile_width;
+                let label = Font::PLAIN.wrap(name, (stride * tile_width - 3.0).min(2.0 * x.min(self.width - x)), 3);
+                if label.width / 2.0 <= x.min(self.width - x) {
+                    canvas.text(&label, (x, top + label.height() / 2.0), Anchor::Middle);
+                    bottom = bottom.max(top + label.height() + 1.0);
+                }
             }
         }
-        area.bottom + 3.0 + height
+        bottom
     }
 
     /// Says what the palest and deepest tiles stand for, and returns the height at which that ends.
@@ -159,6 +163,10 @@ impl<'a> Heatmap<'a> {
         let Some((palest, deepest)) = self.tiles.iter().min_by(by_shade).zip(self.tiles.iter().max_by(by_shade)) else {
             return top;
         };
+        // Columns that are shaded each by itself have no common key.
+        if self.tiles.iter().any(|tile| tile.shade == deepest.shade && tile.text != deepest.text) {
+            return top;
+        }
         let length = (self.width / 4.0).min(120.0);
         let ramp = Rect::sized(((self.width - length) / 2.0, top), length, Font::SMALL.line_height());
         for step in 0..STEPS {

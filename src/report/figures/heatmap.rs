@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{axis, marks};
 use crate::analysis::{Slo, groups};
-use crate::model::{Axis, Chart, DimensionKind, Figure, FigureKind, Level, Marks, Panel, Row, Scale, Tile, stats};
+use crate::model::{
+    Axis, Chart, DimensionKind, Figure, FigureKind, Level, Marks, Panel, Row, Scale, Tile, number, stats,
+};
 use crate::report::frame::{Frame, MOST_PANELS, MOST_SERIES};
 use crate::report::words;
 
@@ -32,7 +34,7 @@ pub fn heatmap(frame: &Frame) -> Option<Figure> {
     let tile = |row: usize| match dataset.rows[row].value(metric) {
         Some(value) => Some(Tile {
             shade: shades.get(&row).copied().filter(|shade| shade.is_finite()).unwrap_or(0.0),
-            text: unit.number(value),
+            text: number::compact(unit.scale(value)),
             tooltip: marks::tooltip(frame, row, &unit.quantity(value)),
             ..Tile::default()
         }),

@@ -77,8 +77,9 @@ impl Frame<'_> {
             |rows: &Vec<usize>| groups(dataset, rows.iter().copied(), &self.series).iter().any(|own| own.len() > 1);
         let kept: Vec<Vec<usize>> = all.into_iter().filter(has_curve).collect();
         if (1..count).contains(&kept.len()) {
-            let (which, facets) = (format!("the {} with a curve", kept.len()), self.facets.clone());
+            let (which, facets) = (kept.len().to_string(), self.facets.clone());
             self.omit(kept, &which, count, &facets);
+            self.omissions.push("The others have lone points.".into());
         }
         self
     }
