@@ -2,7 +2,7 @@
 
 use super::naming::{Tag, label, words};
 use super::table::Draft;
-use crate::model::{Dataset, DimensionKind, Meaning};
+use crate::model::{Dataset, DimensionKind, Meaning, Progression};
 
 pub fn datasets(drafts: Vec<Draft>) -> Vec<Dataset> {
     let mut drafts: Vec<Draft> =
@@ -11,7 +11,8 @@ pub fn datasets(drafts: Vec<Draft>) -> Vec<Dataset> {
         (
             draft.dataset.is_detail || draft.is_derived(),
             is_of_resources(&draft.dataset),
-            draft.dataset.dimensions.is_empty(),
+            is_timeline(&draft.dataset),
+            std::cmp::Reverse(draft.dataset.rows.len()),
         )
     });
     let has_results = drafts.iter().any(|draft| !draft.is_derived() && !draft.dataset.is_detail);
@@ -36,6 +37,10 @@ pub fn datasets(drafts: Vec<Draft>) -> Vec<Dataset> {
         datasets.push(Dataset { name, label, ..draft.dataset });
     }
     datasets
+}
+
+fn is_timeline(dataset: &Dataset) -> bool {
+    dataset.dimensions.iter().any(|own| own.progression == Some(Progression::Time))
 }
 
 fn is_of_resources(dataset: &Dataset) -> bool {

@@ -15,6 +15,8 @@ mod merge;
 mod naming;
 mod outline;
 mod overview;
+#[cfg(test)]
+mod properties;
 mod reshape;
 mod table;
 mod unmatched;

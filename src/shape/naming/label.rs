@@ -118,7 +118,7 @@ pub fn of_levels(levels: &[Level]) -> Vec<String> {
     let mut labels: Vec<String> = levels.iter().map(full).collect();
     if levels.iter().any(|level| matches!(level, Level::Text(_))) {
         let steps: [fn(&[String]) -> Vec<String>; 4] =
-            [without_stamps, without_folders, without_shared_start, without_shared_end];
+            [without_stamps, without_folders, without_shared_end, without_shared_start];
         for step in steps {
             let shorter = step(&labels);
             if are_distinct(&shorter) {

@@ -227,7 +227,7 @@ fn take_settings(cut: &mut [Tokens]) -> Vec<Factor> {
     for (name, uses) in uses {
         let tags = words::lookup(name);
         let levels = || uses.iter().map(|(_, own)| &own.level);
-        let is_repeat = tags.has(Tag::Repeat) || (name == "r" && are_consecutive(levels()));
+        let is_repeat = tags.has(Tag::Repeat) || ((name == "r" || tags.has(Tag::Generic)) && are_consecutive(levels()));
         let is_known = is_repeat || is_setting(name) || uses.iter().all(|(_, own)| own.is_explicit);
         let doubles = levels().filter_map(Level::as_number).all(|n| n.log2().fract() == 0.0)
             && levels().any(|l| l.as_number() > Some(4.0));

@@ -121,7 +121,11 @@ fn axes(frames: &Frames, frame: usize) -> Vec<Address> {
 
 fn is_axis(column: &Column, is_own: bool) -> bool {
     let field = &column.field;
-    if !column.data.is_array() || field.shares.is_some() || field.scope == Scope::Environment && !is_own {
+    if !column.data.is_array()
+        || field.hint.over.is_some()
+        || field.shares.is_some()
+        || field.scope == Scope::Environment && !is_own
+    {
         return false;
     }
     if let Some(role) = field.hint.role {

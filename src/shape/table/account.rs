@@ -28,8 +28,8 @@ impl Ledger {
         }
     }
 
-    /// Enters as context each column that never varies, and each that no dataset shows.
-    pub(super) fn gather_context(&mut self, frames: &Frames, frame: usize, verdicts: &[Verdict], has_results: bool) {
+    /// Enters as context each column that never varies, and each of a frame that datasets do not wholly show.
+    pub(super) fn gather_context(&mut self, frames: &Frames, frame: usize, verdicts: &[Verdict], is_shown: bool) {
         let own = &frames.all[frame];
         for (position, (column, verdict)) in own.columns.iter().zip(verdicts).enumerate() {
             let is_spent = matches!(verdict.class, Class::Measure | Class::Ignored | Class::Failure)
@@ -37,7 +37,7 @@ impl Ledger {
             let is_constant = !is_spent && own.len() > 0 && !own.is_partial && column.data.is_constant();
             if is_constant {
                 self.add_context(column, column.data.level(0));
-            } else if !is_spent && !has_results && column.field.kind != crate::shape::frame::Kind::Path {
+            } else if !is_spent && !is_shown && column.field.kind != crate::shape::frame::Kind::Path {
                 self.add_list(frames, frame, position);
             }
             if let Some(explanation) = self

@@ -44,7 +44,7 @@ pub fn is_setting(setting: &Setting) -> bool {
     let is_named = field.name.head().has(Tag::Id)
         || field.name.own_words.last().is_some_and(|last| matches!(last.as_str(), "name" | "label" | "tag" | "run"));
     match setting.class {
-        _ if is_named
+        _ if (is_named || setting.coded.levels.len() > 4)
             && !setting.is_numeric()
             && setting.coded.levels.len() == setting.column.data.len()
             && !field.name.own.has(Tag::Category) =>

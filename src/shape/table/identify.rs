@@ -88,6 +88,15 @@ impl Split<'_> {
             self.setting.column.field.hint.role.is_some() || self.setting.column.field.scope == Scope::Config;
         match rank {
             Rank::Forced | Rank::Key => true,
+            Rank::Strong | Rank::Weak if !is_stated && self.is_size_of_a_request() => false,
+            Rank::Path
+                if self.after.is_complete()
+                    && self.setting.coded.levels.len() == self.after.count
+                    && self.before.count > 1
+                    && self.is_numbered(true) =>
+            {
+                false
+            }
             Rank::Strong if is_unique_label(self.setting) && self.before.count > 1 && self.is_numbered(true) => false,
             Rank::Strong if self.is_within_a_log() && !is_stated => {
                 self.has_repeats() && (!self.setting.is_numeric() || self.setting.looks_chosen() || self.is_full())
@@ -128,6 +137,17 @@ impl Split<'_> {
         let is_observed =
             self.setting.is_numeric() && !self.setting.looks_chosen() && !name.own.has(Tag::Step) && !self.rises();
         is_indexed || (is_observed && self.before.mean_size() > FEW_RUNS && !self.is_crossed())
+    }
+
+    /// Whether it is an irregular number that leaves each request of a run alone, though other runs may repeat it.
+    fn is_size_of_a_request(&self) -> bool {
+        let is_alone =
+            || self.repeats.map_or(self.after.mean_size(), |runs| self.after.refine(&runs.ids).mean_size()) < 2.0;
+        self.requests.is_some()
+            && self.setting.is_numeric()
+            && self.before.mean_size() >= 8.0
+            && !self.setting.looks_chosen()
+            && is_alone()
     }
 
     fn is_few_cases(&self) -> bool {

@@ -15,7 +15,7 @@ pub struct Block<'a> {
     pub groups: Partition,
 }
 
-/// The objects whose numbers are the same along some dimension of a file. With `is_side`, the whole table may be one.
+/// The objects whose numbers are the same along some dimension. With `is_side`, the whole table may be one.
 pub fn blocks<'a>(table: &Table<'a>, is_side: bool) -> Vec<Block<'a>> {
     let mut by_object: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (index, column) in table.measures.iter().enumerate() {
@@ -46,12 +46,11 @@ fn is_copied(columns: &[&Column]) -> bool {
 
 /// The fewest dimensions that the columns follow from, if several rows then share a group.
 fn coarsest<'a>(table: &Table<'a>, columns: &[&Column]) -> Option<(Vec<&'a Setting<'a>>, Partition)> {
-    let files = table.frames.rows_in(0, table.frame);
     let follow = |dimensions: &[&Setting]| {
-        let groups = Partition::of(files.len(), dimensions.iter().map(|own| &own.coded));
+        let groups = Partition::of(table.runs.groups.ids.len(), dimensions.iter().map(|own| &own.coded));
         let is_steady =
             |column: &&Column| groups.determines(|row| column.data.numbers(row).first().map(|own| own.to_bits()));
-        (columns.iter().all(is_steady) && groups.determines(|row| files[row])).then_some(groups)
+        columns.iter().all(is_steady).then_some(groups)
     };
     let (mut kept, mut groups) = (table.dimensions.clone(), follow(&table.dimensions)?);
     for position in (0..kept.len()).rev() {

@@ -24,8 +24,8 @@ pub fn read<'a>(frames: &'a Frames<'a>, ledger: &mut Ledger) -> Vec<Draft> {
             note_failed_branches(&survey, frame, &failures, ledger);
         }
     }
-    for (frame, verdicts) in survey.verdicts.iter().enumerate() {
-        ledger.gather_context(frames, frame, verdicts, survey.has_results[frame]);
+    for (frame, (verdicts, is_shown)) in survey.verdicts.iter().zip(survey.wholly_shown()).enumerate() {
+        ledger.gather_context(frames, frame, verdicts, is_shown);
     }
     let size = |frame: &usize| frames.all[*frame].len() * frames.all[*frame].columns.len();
     let largest = (0..frames.all.len()).max_by_key(size).filter(|_| drafts.is_empty());

@@ -67,6 +67,20 @@ impl<'a> Survey<'a> {
         settings
     }
 
+    /// For each frame, whether every row of it is in a dataset, or has rows below it that are.
+    pub fn wholly_shown(&self) -> Vec<bool> {
+        let all = &self.frames.all;
+        let mut is_shown: Vec<Vec<bool>> =
+            (0..all.len()).map(|frame| vec![self.measures(frame).next().is_some(); all[frame].len()]).collect();
+        for (index, frame) in all.iter().enumerate().rev() {
+            let (above, own) = is_shown.split_at_mut(index);
+            if let Some(parent) = frame.parent {
+                frame.parents.iter().zip(&own[0]).for_each(|(row, is_shown)| above[parent][*row as usize] |= is_shown);
+            }
+        }
+        is_shown.iter().map(|rows| !rows.contains(&false)).collect()
+    }
+
     pub fn failures(&self, frame: usize) -> Failures {
         let all = &self.frames.all;
         let stated = |frame: usize| Failures::stated(&all[frame].columns, &self.verdicts[frame]);

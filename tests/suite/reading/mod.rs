@@ -1,1 +1,63 @@
-//! From files to datasets.
+//! How files become experiments and datasets.
+
+mod examples;
+mod gathering;
+mod hazards;
+mod recipes;
+mod shapes;
+
+use serde_json::Value;
+
+use crate::support::{Project, items};
+
+/// A project with these result files.
+fn project(files: &[(&str, &str)]) -> Project {
+    files.iter().fold(Project::new(), |project, (path, text)| project.with(&format!("results/{path}"), text))
+}
+
+/// The one experiment that a file gives.
+fn read(name: &str, text: &str) -> Value {
+    project(&[(name, text)]).experiment()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Each dataset as `engine:treatment batch:sweep | latency:ms:lower`.
+fn outline(experiment: &Value) -> Vec<String> {
+    let list = |entries: &Value, keys: &[&str]| {
+        let entry = |own: &Value| keys.iter().filter_map(|key| own[key].as_str()).collect::<Vec<_>>().join(":");
+        items(entries).iter().map(entry).collect::<Vec<_>>().join(" ")
+    };
+    let dataset = |own: &Value| {
+        format!(
+            "{} | {}",
+            list(&own["dimensions"], &["name", "kind"]),
+            list(&own["metrics"], &["name", "unit", "better"])
+        )
+    };
+    items(&experiment["datasets"]).iter().map(dataset).collect()
+}
+
+/// The row whose levels, in the order of the dimensions, are these words.
+#[track_caller]
+fn row<'a>(dataset: &'a Value, levels: &str) -> &'a Value {
+    let key = |row: &Value| {
+        row["key"].as_object().into_iter().flatten().map(|(_, level)| text(level)).collect::<Vec<_>>().join(" ")
+    };
+    items(&dataset["rows"])
+        .iter()
+        .find(|row| key(row) == levels)
+        .unwrap_or_else(|| panic!("no row {levels} in {dataset}"))
+}
+
+/// A cell of the first dataset.
+#[track_caller]
+fn cell<'a>(experiment: &'a Value, levels: &str, metric: &str) -> &'a Value {
+    &row(&experiment["datasets"][0], levels)["cells"][metric]
+}
+
+fn has_note(experiment: &Value, rule: &str) -> bool {
+    items(&experiment["notes"]).iter().any(|note| note["rule"] == rule)
+}

@@ -1,0 +1,113 @@
+//! Files in which the obvious reading gives a wrong number.
+
+use serde_json::json;
+
+use super::{cell, has_note, outline, project, read, row};
+
+#[test]
+fn a_failed_run_has_a_reason_and_no_numbers() {
+    for (name, text, reason) in [
+        ("a.csv", "batch,ms,status\n1,1.31,ok\n2,0,OOM\n", "out of memory"),
+        ("a.csv", "batch,ms\n1,1.31\n2,FAILED\n", "failed"),
+        ("a.csv", "batch,ms\n1,1.31\n2,\n", "no measurements"),
+        ("a.csv", "batch,tok_s,ttft_ms\n1,31.2,9.1\n2,0,0\n", "no time or rate above zero"),
+        ("a.json", r#"{"1": {"ms": 1.31}, "4": {"ms": 2.72}, "2": {"error": "no such device"}}"#, "no such device"),
+    ] {
+        let experiment = read(name, text);
+        let failed = row(&experiment["datasets"][0], "2");
+        assert_eq!((&failed["failed"], failed.get("cells")), (&json!(reason), None), "{text}");
+        assert!(has_note(&experiment, "failed-run"));
+    }
+}
+
+#[test]
+fn a_failed_repeat_is_left_out_of_its_mean() {
+    let experiment = read("a.csv", "impl,run,ms,success\na,1,2.5,true\na,2,0.1,false\na,3,3.5,true\nb,1,4.1,true\n");
+    assert_eq!(cell(&experiment, "a", "time")["runs"], json!([2.5, 3.5]));
+    assert!(has_note(&experiment, "failed-run"));
+}
+
+#[test]
+fn gaps_are_no_failures() {
+    assert!(!has_note(&read("a.csv", "model,1,4\na,37.6,66.3\nb,27.3,\n"), "failed-run"));
+    assert!(!has_note(&read("a.csv", "batch,ms,accuracy,max_error\n1,1.31,N/A,0.02\n2,2.72,N/A,0.03\n"), "failed-run"));
+}
+
+#[test]
+fn an_infinite_setting_is_a_level_and_an_infinite_measurement_a_note() {
+    let experiment = read(
+        "a.json",
+        r#"[{"request_rate": Infinity, "ttft_ms": 91.3, "tpot_ms": NaN}, {"request_rate": 2, "ttft_ms": 40.2, "tpot_ms": 9.1}]"#,
+    );
+    assert_eq!(experiment["datasets"][0]["dimensions"][0]["levels"], json!([2, "inf"]));
+    assert!(cell(&experiment, "inf", "tpot").is_null() && has_note(&experiment, "non-finite"));
+}
+
+#[test]
+fn repeats_that_differ_in_a_setting_are_named() {
+    let text = "impl,run,driver,ms\na,1,535.1.2,2.5\na,2,550.2.1,2.7\nb,1,535.1.2,4.1\nb,2,535.1.2,4.3\nc,1,535.1.2,3.1\nc,2,535.1.2,3.3\n";
+    let experiment = read("a.csv", text);
+    assert_eq!(row(&experiment["datasets"][0], "a")["attributes"]["driver"], "535.1.2, 550.2.1");
+    assert!(has_note(&experiment, "hidden-setting"));
+}
+
+#[test]
+fn ids_labels_and_observed_counts_are_no_dimensions() {
+    let rows = ["a", "b"].iter().flat_map(|engine| {
+        [1, 2, 4].iter().flat_map(move |batch| {
+            [0, 1].map(|rep| {
+                format!(
+                    "{engine}_b{batch}_r{rep},{engine},{batch},{rep},{},{}.31\n",
+                    113 + batch * 7 + rep * 3,
+                    batch + rep
+                )
+            })
+        })
+    });
+    let experiment = read("a.csv", &format!("job,engine,batch,rep,output_tokens,ms\n{}", rows.collect::<String>()));
+    assert_eq!(outline(&experiment), ["engine:treatment batch:sweep | output_tokens time:ms:lower"]);
+    assert!(!has_note(&experiment, "hidden-setting"));
+}
+
+#[test]
+fn a_setting_may_be_named_like_a_measurement() {
+    let rows = ["a", "b"].iter().flat_map(|name| [10, 20, 50].map(|qps| format!("{name},{qps},{qps}.37\n")));
+    let experiment = read("a.csv", &format!("system,qps,p99_ms\n{}", rows.collect::<String>()));
+    assert_eq!(outline(&experiment), ["system:treatment qps:sweep | latency.p99:ms:lower"]);
+}
+
+#[test]
+fn a_stored_summary_is_no_further_run() {
+    let in_rows = read("a.csv", "impl,run,ms\na,1,2.5\na,2,3.5\na,mean,3\nb,1,4.5\nb,2,5.5\nb,mean,5\n");
+    let beside = r#"{"raw": [{"impl": "a", "ms": 2.5}, {"impl": "a", "ms": 3.5}, {"impl": "b", "ms": 4.5}, {"impl": "b", "ms": 5.5}],
+                     "summary": {"a": {"mean_ms": 3.0}, "b": {"mean_ms": 5.0}}}"#;
+    for experiment in [in_rows, read("a.json", beside)] {
+        let found = cell(&experiment, "b", "time");
+        assert_eq!((&found["runs"], &found["reported"]), (&json!([4.5, 5.5]), &json!({"mean": 5.0})));
+        assert_eq!(outline(&experiment).len(), 1);
+    }
+}
+
+#[test]
+fn a_file_that_lists_all_runs_again_counts_once() {
+    let (a, b) = (r#"{"batch": 1, "latency_ms": 1.312345}"#, r#"{"batch": 2, "latency_ms": 2.723456}"#);
+    let experiment = project(&[("1.json", a), ("2.json", b), ("all.json", &format!("[{a}, {b}]"))]).experiment();
+    assert_eq!(outline(&experiment), ["batch:sweep | latency:ms:lower"]);
+    assert_eq!(cell(&experiment, "2", "latency")["n"], 1);
+    assert!(has_note(&experiment, "reading"));
+}
+
+#[test]
+fn one_field_in_two_units_is_converted() {
+    let a = r#"{"engine": "a", "batch": 1, "model": "m", "gpu": "g", "ttft_ms": 41.5}"#;
+    let b = r#"{"engine": "b", "batch": 1, "model": "m", "gpu": "g", "ttft_s": 0.25}"#;
+    let experiment = project(&[("a.json", a), ("b.json", b)]).experiment();
+    assert_eq!(cell(&experiment, "b", "ttft")["value"], 250.0);
+    assert_eq!(cell(&read("a.csv", "impl,build_time\na,0m12.5s\nb,1m3.25s\n"), "b", "build_time")["value"], 63.25);
+}
+
+#[test]
+fn sizes_with_and_without_a_unit_stay_apart() {
+    let experiment = read("a.csv", "size,ns\n1,1.31\n512,9.72\n1kB,18.3\n");
+    assert_eq!(experiment["datasets"][0]["dimensions"][0]["levels"], json!([1, 512, "1kB"]));
+}
