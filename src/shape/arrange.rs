@@ -1,5 +1,7 @@
 //! Names an experiment's datasets, and tells the main one from those beside it.
 
+use rustc_hash::FxHashSet;
+
 use super::naming::{Tag, label, words};
 use super::table::Draft;
 use crate::model::{Dataset, DimensionKind, Meaning, Progression};
@@ -22,7 +24,7 @@ pub fn datasets(drafts: Vec<Draft>) -> Vec<Dataset> {
         .flat_map(|draft| &draft.dataset.dimensions)
         .map(|own| own.name.clone())
         .collect();
-    let mut names: rustc_hash::FxHashSet<String> = Default::default();
+    let mut names: FxHashSet<String> = Default::default();
     let mut datasets = Vec::new();
     for mut draft in drafts {
         let (name, label) = name(&draft, |name| names.contains(name));

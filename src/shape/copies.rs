@@ -8,6 +8,7 @@ use super::Member;
 use super::frame::reading;
 use super::naming::{Name, Tag, Tags};
 use super::outline::{self, Outline};
+use crate::model::unit;
 use crate::source::Node;
 
 /// The members of which every record stands in another too. Of two equal files, the later is the copy.
@@ -44,8 +45,7 @@ fn records(root: &Node) -> &[Node] {
 fn is_noisy(root: &Node) -> bool {
     let is_timing = |(key, node): &(&str, &Node)| {
         let is_timed = |name: Name| {
-            name.tags.has(Tags::DURATION | Tag::Throughput)
-                || name.unit.as_deref().is_some_and(crate::model::unit::is_time)
+            name.tags.has(Tags::DURATION | Tag::Throughput) || name.unit.as_deref().is_some_and(unit::is_time)
         };
         node.as_number().is_some_and(reading::is_unrounded) && is_timed(Name::of(key))
     };

@@ -6,7 +6,7 @@ use serde::Serialize;
 use toml::Value;
 
 use super::frame::{Field, Kind};
-use crate::model::{Decision, Dimension, DimensionKind, Metric, Over, Role};
+use crate::model::{Decision, Dimension, DimensionKind, Metric, Over, Role, number};
 
 /// A decision whose line still lacks its key, which depends on the other fields.
 #[derive(Clone, Debug)]
@@ -62,12 +62,8 @@ impl Explanation {
             DimensionKind::Treatment => Role::Treatment,
             DimensionKind::Condition => Role::Condition,
         };
-        let outcome = format!(
-            "{} {} ({})",
-            word(role),
-            dimension.name,
-            crate::model::number::counted(dimension.levels.len(), "level")
-        );
+        let outcome =
+            format!("{} {} ({})", word(role), dimension.name, number::counted(dimension.levels.len(), "level"));
         self.revise(role, outcome, Some("it tells rows apart"));
         self.hints.extend([("name", dimension.name.clone()), ("label", dimension.label.clone())]);
         self.hints.extend(dimension.unit.clone().map(|unit| ("unit", unit)));

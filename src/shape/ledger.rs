@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::explain::Explanation;
 use super::frame::{Column, Frames};
 use super::naming::{Part, Tag, Tags, label, words};
-use crate::model::{ContextEntry, Level, Note, Rule, SloLimit, number};
+use crate::model::{ContextEntry, Level, Note, Rule, SloLimit, Statistic, number};
 
 /// A note links to no more places than this.
 const MOST_SOURCES: usize = 40;
@@ -83,7 +83,7 @@ fn limit(column: &Column, value: &Level) -> Option<SloLimit> {
         .filter(|word| !words::lookup(word).has(Tag::Limit | Tag::Config))
         .collect();
     let stat = match name.part {
-        Some(Part::Stat(stat)) if stat != crate::model::Statistic::Max => Some(stat),
+        Some(Part::Stat(stat)) if stat != Statistic::Max => Some(stat),
         _ => None,
     };
     let limit = value.as_number().filter(|limit| limit.is_finite() && *limit > 0.0)?;

@@ -1,6 +1,6 @@
 //! Joins datasets with equal keys. A stored summary joins its raw records as reported statistics.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::{Tag, words};
 use super::table::{Draft, tell_apart};
@@ -172,7 +172,7 @@ impl Join {
 }
 
 fn is_within(some: &Dimension, all: &Dimension) -> bool {
-    let known: rustc_hash::FxHashSet<&Level> = all.levels.iter().collect();
+    let known: FxHashSet<&Level> = all.levels.iter().collect();
     some.levels.iter().all(|level| known.contains(level))
 }
 
@@ -244,7 +244,8 @@ fn fate(into: &Draft, from: &Draft, index: usize, named: &FxHashMap<&str, usize>
 /// Adds what a stored cell says to the cell of the runs that it describes.
 fn report(raw: &mut Estimate, stored: Estimate, from: &Metric, to: &Metric) {
     let mut said = stored.reported;
-    if said.is_empty() && raw.runs.len() > 1 && stored.runs.len() == 1 {
+    let has_centre = said.iter().any(|(name, _)| name == "mean" || name == "median");
+    if !has_centre && stored.runs.len() <= 1 && (raw.runs.len() > 1 || raw.value != stored.value) {
         let is_median = raw.median.is_some_and(|median| {
             in_unit(stored.value, from, to).is_some_and(|own| (median - own).abs() < (raw.value - own).abs())
         });

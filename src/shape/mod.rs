@@ -23,6 +23,8 @@ mod unmatched;
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 pub use gather::gather;
 pub use unmatched::unmatched;
 
@@ -112,7 +114,7 @@ fn blank(group: &Group) -> Experiment {
         .iter()
         .flat_map(|own| [&own.document].into_iter().chain(own.setups.iter().map(|(_, setup)| setup)));
     let sources = documents.flat_map(|own| [&own.source].into_iter().chain(&own.companions));
-    let distinct: indexmap::IndexMap<&str, _> = sources.map(|source| (source.path.as_str(), source)).collect();
+    let distinct: IndexMap<&str, _> = sources.map(|source| (source.path.as_str(), source)).collect();
     Experiment {
         id: group.id.clone(),
         title: group.title.clone(),
@@ -123,7 +125,7 @@ fn blank(group: &Group) -> Experiment {
 
 /// The fields that never reached inference.
 fn left_out(group: &Group) -> impl Iterator<Item = Decision> {
-    let fields: indexmap::IndexMap<&String, &String> = group
+    let fields: IndexMap<&String, &String> = group
         .members
         .iter()
         .flat_map(|member| &member.document.left_out)

@@ -3,9 +3,11 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashSet, FxHasher};
 
 use super::naming::{Name, Tag, words};
+use crate::model::unit;
 use crate::source::{Document, Node};
 
 const DEEPEST: usize = 6;
@@ -53,8 +55,7 @@ impl<'a> Outline<'a> {
     /// Whether a key names a time, a rate, a quality or a statistic, and is no limit on one.
     pub fn has_results(&self) -> bool {
         let is_result = |name: Name| {
-            let is_timed =
-                name.unit.as_deref().is_some_and(crate::model::unit::is_time) && !name.tags.has(Tag::RunLength);
+            let is_timed = name.unit.as_deref().is_some_and(unit::is_time) && !name.tags.has(Tag::RunLength);
             let is_named = name.tags.has(
                 Tag::FirstToken | Tag::PerToken | Tag::Latency | Tag::Time | Tag::Throughput | Tag::Gain | Tag::Loss,
             );
@@ -152,7 +153,7 @@ pub fn cluster<'a, 'b: 'a>(outlines: impl IntoIterator<Item = &'a Outline<'b>>) 
     /// Keeps the work linear where every outline differs.
     const COMPARED: usize = 64;
     let outlines: Vec<&Outline> = outlines.into_iter().collect();
-    let mut equal: indexmap::IndexMap<&[u64], Vec<usize>> = indexmap::IndexMap::new();
+    let mut equal: IndexMap<&[u64], Vec<usize>> = IndexMap::new();
     for (index, outline) in outlines.iter().enumerate() {
         equal.entry(outline.marks()).or_default().push(index);
     }

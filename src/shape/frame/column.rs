@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::reading::{self, ABSENT};
 use super::{Field, Places, Trail};
@@ -38,7 +39,7 @@ pub type Pick = Option<(usize, usize)>;
 
 impl FromIterator<Level> for Coded {
     fn from_iter<I: IntoIterator<Item = Level>>(values: I) -> Self {
-        let mut known: indexmap::IndexSet<Level, rustc_hash::FxBuildHasher> = indexmap::IndexSet::default();
+        let mut known: IndexSet<Level, FxBuildHasher> = IndexSet::default();
         let codes = values.into_iter().map(|level| known.insert_full(level).0 as u32).collect();
         Self { codes, levels: known.into_iter().collect() }
     }
@@ -46,6 +47,12 @@ impl FromIterator<Level> for Coded {
 
 impl Coded {
     fn of_numbers(numbers: &[f64]) -> Self {
+        if numbers.is_sorted_by(|a, b| a < b) {
+            return Self {
+                codes: (0..numbers.len() as u32).collect(),
+                levels: numbers.iter().copied().map(level).collect(),
+            };
+        }
         let (mut known, mut levels) = (FxHashMap::default(), Vec::new());
         let code = |number: &f64| {
             let bits = if number.is_nan() { ABSENT } else { number + 0.0 }.to_bits();

@@ -140,8 +140,8 @@ impl Field {
         let is_plain = |key: &str| {
             !key.is_empty() && key.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
         };
-        match &self.hint.name {
-            Some(name) => name.clone(),
+        match self.hint.name.clone().or_else(|| self.listed_as()) {
+            Some(name) => name,
             None if is_plain(self.key()) && !self.is_vague() => self.key().to_owned(),
             None => Some(self.naming_keys().flat_map(words::split).collect::<Vec<_>>().join("_"))
                 .filter(|name| !name.is_empty())
@@ -151,6 +151,7 @@ impl Field {
 
     pub fn setting_label(&self) -> String {
         let of_words = || match self.name.own_words.as_slice() {
+            _ if self.listed_as().is_some() => label::of_key(&self.setting_name()),
             _ if self.is_vague() => label::of_words(&self.naming_keys().flat_map(words::split).collect::<Vec<_>>()),
             [] => label::of_key(&self.setting_name()),
             [only] if only == "rate" => "Request rate".to_owned(),
@@ -164,6 +165,15 @@ impl Field {
             words => label::of_words(words),
         };
         self.hint.label.clone().unwrap_or_else(|| label::with_capitals(&of_words(), self.key()))
+    }
+
+    /// The `name` of each item in a list of `models` is the model.
+    fn listed_as(&self) -> Option<String> {
+        let list = self
+            .branch
+            .last()
+            .filter(|_| self.hint.name.is_none() && matches!(&self.keys[..], [only] if &**only == "name"))?;
+        words::singular(list).filter(|one| words::listed(one).has(Tag::Category | Tag::Condition) && one != "benchmark")
     }
 
     /// `gpu.name` is not known by its last key alone.

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::leaf::{self, Item};
 use super::places::{self, Spot};
 use super::{Field, Frame, Frames, Places, Scope, Trail, maps, paths};
-use crate::model::{FieldHint, Role};
+use crate::model::{FieldHint, Level, Role};
 use crate::shape::Group;
 use crate::shape::hints::Dialect;
 use crate::shape::naming::Name;
@@ -143,8 +143,11 @@ impl<'a> Flattener<'a> {
     pub fn visit(&mut self, site: &Site, mut items: Vec<Item<'a>>) {
         if !items.is_empty() && site.hints.iter().all(|hint| hint.role == Some(Role::Ignore)) {
             let rows = self.frames.all[site.frame].len();
-            let column = super::Column::made(self.field(site, 0, false), vec![crate::model::Level::Unset; rows]);
+            let column = super::Column::made(self.field(site, 0, false), vec![Level::Unset; rows]);
             return self.frames.all[site.frame].columns.push(column);
+        }
+        if !items.is_empty() && !items.iter().any(|(_, node)| is_array(node) || matches!(node, Node::Object(_))) {
+            return self.leaves(site, items, false);
         }
         let objects: Vec<Item> = items.extract_if(.., |(_, node)| matches!(node, Node::Object(_))).collect();
         let lists: Vec<Item> = items.extract_if(.., |(_, node)| is_container(node)).collect();
@@ -157,7 +160,7 @@ impl<'a> Flattener<'a> {
                 .retain(|(_, node)| !matches!(node, Node::Null) && !matches!(node, Node::Array(own) if own.is_empty()));
         }
         if !items.is_empty() && !self.nested_arrays(site, &items) {
-            self.leaves(site, items);
+            self.leaves(site, items, true);
         }
     }
 
@@ -185,7 +188,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// One column, or one for each reading where recipes differ between the documents.
-    fn leaves(&mut self, site: &Site, items: Vec<Item<'a>>) {
+    fn leaves(&mut self, site: &Site, items: Vec<Item<'a>>, may_have_arrays: bool) {
         let rows = self.frames.all[site.frame].len();
         let mut by_hint: IndexMap<usize, Vec<Item>> = IndexMap::new();
         if site.hints.iter().all(|hint| *hint == site.hints[0]) {
@@ -199,10 +202,10 @@ impl<'a> Flattener<'a> {
             }
         }
         for (dialect, items) in by_hint {
-            let is_array = items.iter().any(|(_, node)| matches!(node, Node::Numbers(_) | Node::Array(_)));
+            let has_arrays = may_have_arrays && items.iter().any(|(_, node)| is_array(node));
             let (field, trail, places) =
-                (self.field(site, dialect, is_array), site.trail.clone(), &mut self.frames.places);
-            let columns = if is_array {
+                (self.field(site, dialect, has_arrays), site.trail.clone(), &mut self.frames.places);
+            let columns = if has_arrays {
                 vec![leaf::arrays(field, &items, rows, trail, places)]
             } else {
                 leaf::scalars(field, &items, rows, trail, places)
@@ -288,6 +291,10 @@ impl<'a, 'b> Entries<'a, 'b> {
         }
         samples
     }
+}
+
+fn is_array(node: &Node) -> bool {
+    matches!(node, Node::Numbers(_) | Node::Array(_))
 }
 
 fn as_object(node: &Node) -> Option<&Object> {

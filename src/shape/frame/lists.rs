@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatten::{Entries, Flattener, Site};
 use super::leaf::{self, Item};
@@ -264,7 +264,7 @@ fn has_error(record: &Node) -> bool {
 }
 
 fn are_akin(usual: &[Key], keys: &[Key], node: &Node) -> bool {
-    let known: rustc_hash::FxHashSet<&Key> = usual.iter().collect();
+    let known: FxHashSet<&Key> = usual.iter().collect();
     let shared = keys.iter().filter(|key| known.contains(key)).count();
     let is_summary = || {
         let Node::Object(object) = node else { return false };

@@ -1,6 +1,7 @@
 //! Objects whose keys are data: each key is a level, and its value a record.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::flatten::{Entries, Flattener, Site};
 use super::leaf::Item;
@@ -251,7 +252,7 @@ pub fn key_columns<'a>(
 fn key_factors(keys: &[&str], hint: &FieldHint) -> Vec<Factor> {
     let cells: Vec<Cell> = keys.iter().map(|key| cell::read(key)).collect();
     let unit = |cell: &Cell| if let Cell::Number { unit, .. } = cell { Some(unit.clone()) } else { None };
-    let is_distinct = |levels: &[Level]| levels.iter().collect::<rustc_hash::FxHashSet<_>>().len() == keys.len();
+    let is_distinct = |levels: &[Level]| levels.iter().collect::<FxHashSet<_>>().len() == keys.len();
     let is_one_unit = cells.iter().filter_map(unit).all(|own| Some(own) == cells.iter().find_map(unit));
     let level = |(cell, key): (&Cell, &&str)| match cell {
         Cell::Number { value, .. } if is_one_unit && !value.is_nan() => Level::Number(*value),
@@ -262,7 +263,7 @@ fn key_factors(keys: &[&str], hint: &FieldHint) -> Vec<Factor> {
         return vec![Factor { name: None, is_repeat: false, levels: numbers }];
     }
     let factors = parts::factors(keys);
-    let count = |factor: &Factor| factor.levels.iter().collect::<rustc_hash::FxHashSet<_>>().len();
+    let count = |factor: &Factor| factor.levels.iter().collect::<FxHashSet<_>>().len();
     let is_stated =
         |factor: &Factor| factor.name.is_some() && factor.levels.iter().all(|level| level.as_number().is_some());
     let cells: usize = factors.iter().map(count).fold(1, usize::saturating_mul);

@@ -1,5 +1,7 @@
 //! The settings that the files' paths hold.
 
+use rustc_hash::FxHashSet;
+
 use super::{Column, Field, Frames, Kind};
 use crate::model::{Level, Role};
 use crate::shape::Group;
@@ -35,7 +37,7 @@ pub fn columns<'a>(group: &Group, frames: &Frames) -> Vec<Column<'a>> {
     // The whole name settles what its parts cannot: `a-1` and `a_1`, or one name with two endings.
     let key =
         |row: usize| (&group.members[row].captured, factors.iter().map(|own| &own.levels[row]).collect::<Vec<_>>());
-    if (0..rests.len()).map(key).collect::<rustc_hash::FxHashSet<_>>().len() < rests.len() {
+    if (0..rests.len()).map(key).collect::<FxHashSet<_>>().len() < rests.len() {
         let levels = group.members.iter().map(|member| member.document.source.path.as_str().into()).collect();
         factors.push(Factor { name: Some("file".to_owned()), is_repeat: false, levels });
     }

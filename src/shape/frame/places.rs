@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::reading;
 use crate::shape::naming::{Tag, Tags, words};
@@ -32,7 +33,7 @@ pub struct Trail {
 pub struct Places<'a> {
     documents: Vec<&'a Document>,
     steps: Vec<Step>,
-    keys: IndexSet<Box<str>, rustc_hash::FxBuildHasher>,
+    keys: IndexSet<Box<str>, FxBuildHasher>,
     reasons: IndexSet<Arc<str>>,
 }
 

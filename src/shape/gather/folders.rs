@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::model::Progression;
+use crate::model::{DimensionKind, Progression};
 use crate::shape::outline::{self, Outline};
 use crate::shape::{Group, Member};
 
@@ -129,7 +129,7 @@ impl<'a> Bundle<'a> {
         let mut dimensions = experiment.datasets.iter().filter(|own| !own.is_detail).flat_map(|own| &own.dimensions);
         dimensions.all(|own| {
             own.progression == Some(Progression::Time)
-                || (own.kind == crate::model::DimensionKind::Condition && self.members.len() == 1)
+                || (own.kind == DimensionKind::Condition && self.members.len() == 1)
         })
     }
 }

@@ -83,7 +83,7 @@ pub fn title(name: &str) -> String {
     let of_segment = |segment: &str| {
         let words = segment
             .split(['_', '-', ' '])
-            .filter(|word| !word.is_empty() && !(word.len() > 12 && stamp::is_hash(word)));
+            .filter(|word| !word.is_empty() && (word.len() <= 12 || !stamp::is_hash(word)));
         let keeps =
             |word: &str, spelling: &str| spelling.len() == word.len() || spelling.contains('.') && word.len() > 6;
         let spelled =
@@ -117,8 +117,7 @@ pub fn of_levels(levels: &[Level]) -> Vec<String> {
     };
     let mut labels: Vec<String> = levels.iter().map(full).collect();
     if levels.iter().any(|level| matches!(level, Level::Text(_))) {
-        let steps: [fn(&[String]) -> Vec<String>; 4] =
-            [without_stamps, without_folders, without_shared_end, without_shared_start];
+        let steps = [without_stamps, without_folders, without_shared_end, without_shared_start];
         for step in steps {
             let shorter = step(&labels);
             if are_distinct(&shorter) {

@@ -28,10 +28,17 @@ impl Factor {
                 .iter()
                 .all(|tags| tags.has(Tag::Work) && tags.has(Tag::Part))
         };
+        let starts_with = |level: &Level, tag: Tag| {
+            words::split(&level.to_string()).first().is_some_and(|first| words::lookup(first).has(tag))
+        };
         match () {
             () if self.is_repeat => "run",
             () if given().all(|level| level.as_number().is_some()) => "x",
             () if given().all(is_phase) => "phase",
+            () if given().all(|level| starts_with(level, Tag::Model)) => "model",
+            () if given().all(|level| starts_with(level, Tag::Precision) && level.to_string().len() <= 8) => {
+                "precision"
+            }
             () if given().all(|level| level.to_string().strip_suffix(['b', 'B']).and_then(words::number).is_some()) => {
                 "model_size"
             }

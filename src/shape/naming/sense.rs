@@ -19,16 +19,15 @@ pub fn lean(name: &Name) -> Lean {
     let is_extreme = matches!(name.part, None | Some(Part::Stat(Statistic::Min | Statistic::Max)));
     let is_timed = name.unit.as_deref().is_some_and(|own| unit::is_time(own) || is_rate(own));
     let is_attained = name.head().has(Tag::Gain | Tag::Errors | Tag::Figure | Tag::Ratio | Tag::Goodput | Tag::Count);
+    let is_plain_setting = own.has(Tags::SETTING) && name.unit.is_none() && !own.has(Tag::Count | Tag::Size);
+    let is_about_a_setting = name.head().has(Tags::SETTING)
+        && !name.head().has(Tag::Step)
+        && (name.unit.is_none() || name.is_wholly(Tags::SETTING | Tag::Id | Tag::Size));
     if own.has(Tag::Rate) || name.own_words == ["rate"] || (own.has(Tag::Limit) && is_extreme && !is_attained) {
         Lean::Setting
     } else if own.has(Tags::MEASURE) || is_timed || !is_extreme || (name.is_bare && name.part.is_some()) {
         Lean::Measure
-    } else if own.has(Tags::SETTING) && name.unit.is_none() && !own.has(Tag::Count | Tag::Size) {
-        Lean::Setting
-    } else if name.head().has(Tags::SETTING)
-        && (name.unit.is_none() || name.is_wholly(Tags::SETTING | Tag::Id | Tag::Size))
-        && !name.head().has(Tag::Step)
-    {
+    } else if is_plain_setting || is_about_a_setting {
         Lean::Setting
     } else if name.is_bare && name.names_a_measure() {
         Lean::Measure

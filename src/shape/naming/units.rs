@@ -2,6 +2,7 @@
 
 use super::vocabulary::VOCABULARY;
 use super::{Tag, Tags, words};
+use crate::model::unit;
 
 /// Takes the unit out of a key's words. A rate leaves a word that says so: `tokens_per_s` leaves `throughput`.
 pub fn take(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
@@ -62,6 +63,14 @@ fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
         let is_stated = is_last && is_bracketed;
         match word {
             _ if at > 0 && words[at - 1] == "per" => None,
+            "pct"
+                if at > 0
+                    && words::number(&words[at - 1]).is_some_and(|rank| rank >= 25.0)
+                    && !is_stated
+                    && (at == 1 || words[at - 2] != "at") =>
+            {
+                None
+            }
             "second" if at > 1 && words[at - 2] == "per" => None,
             "w" if is_stated || (at > 0 && has(&["power"])) => Some("W"),
             "j" if is_stated || has(&["energy"]) => Some("J"),
@@ -95,14 +104,14 @@ pub fn is_rate(unit: &str) -> bool {
 }
 
 pub fn is_bytes(unit: &str) -> bool {
-    crate::model::unit::convert(1.0, unit.split('/').next().unwrap_or(unit), "B").is_some() && !is_rate(unit)
+    unit::convert(1.0, unit.split('/').next().unwrap_or(unit), "B").is_some() && !is_rate(unit)
 }
 
 /// What a unit measures, for a key that says nothing else.
 pub fn noun(unit: &str) -> &'static str {
     match unit {
         _ if is_rate(unit) => "throughput",
-        _ if crate::model::unit::is_time(unit) => "time",
+        _ if unit::is_time(unit) => "time",
         _ if is_bytes(unit) => "size",
         "W" | "mW" | "kW" => "power",
         "J" | "mJ" | "kJ" | "Wh" | "kWh" => "energy",

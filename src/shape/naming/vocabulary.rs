@@ -15,6 +15,7 @@ pub enum Tag {
     Speedup, Slowdown, Ratio, Figure,
     Spare, Output, Request, Client, LanguageModel, Limit, Part, Count, Requests, Size,
     Setting, Concurrency, Rate, Load, Parallelism, Step, Category, Condition, Work, Variant, ModelNumber, Switch,
+    Precision, Model,
     Repeat, RunCount, SampleIndex, Id, Clock, Trace, Incidental, Prose, Outcome, Status, Success, Failure, ExitCode, Fine,
     Config, Environment, Generic, Summary, Slo, Section, Curve, Values, Quantile, MetricName, UnitName, Axis,
 }

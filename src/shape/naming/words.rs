@@ -76,7 +76,7 @@ pub fn lookup(term: &str) -> Tags {
     let stem = term.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match listed(stem) {
         // `fp16` is a variant and `rouge1` a score, but `n1` and `run2` are labels.
-        Some(tags) if own == Tags::default() && tags.has(Tag::Variant) => Tag::Variant.into(),
+        Some(tags) if own == Tags::default() && tags.has(Tag::Variant | Tag::Model) => tags,
         Some(tags) if own == Tags::default() && tags.has(Tags::MEASURE) => tags,
         _ => own,
     }

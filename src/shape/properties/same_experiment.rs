@@ -124,7 +124,12 @@ const SHAPES: [fn(&[Run], Naming) -> Files; 10] = [
 fn runs() -> impl Strategy<Value = Vec<Run>> {
     let variants = subsequence(vec!["baseline", "tuned", "triton", "heron"], 3);
     let levels = subsequence(vec![1, 2, 4, 8, 16, 24, 100], 2..5);
-    (variants, levels, 2..4_u32, Just((1..=72).map(|n| f64::from(n) * 11.013_579).collect::<Vec<_>>()).prop_shuffle())
+    (
+        variants,
+        levels,
+        2..4_u32,
+        Just((1..=72).map(|n| f64::from(n * n * 31 % 997) * 1.013_579).collect::<Vec<_>>()).prop_shuffle(),
+    )
         .prop_flat_map(|(variants, levels, repeats, values)| {
             let keys = variants.iter().flat_map(|variant| {
                 levels.iter().flat_map(move |level| (1..=repeats).map(move |repeat| (*variant, *level, repeat)))

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::model::{FieldHint, Level, Over, Progression, Role};
+use crate::model::{FieldHint, Level, Over, Progression, Role, stats};
 use crate::shape::frame::reading::{self, ABSENT};
 use crate::shape::frame::{Column, Data, Field, Frame, Frames, Kind, Scope, Trail, retype};
 use crate::shape::naming::sense::{self, Lean};
@@ -212,7 +212,7 @@ fn is_curve(frame: &Frame, column: &Column) -> bool {
     let is_said = field.keys.iter().chain(field.branch.last()).any(|key| words::tags(key).has(Tag::Curve));
     let trends = |row: usize| {
         let values = column.data.numbers(row);
-        let (third, extent) = (values.len() / 3, |part: &[f64]| crate::model::stats::extent(part.iter().copied()));
+        let (third, extent) = (values.len() / 3, |part: &[f64]| stats::extent(part.iter().copied()));
         let ends = extent(&values[..third]).zip(extent(&values[values.len() - third..]));
         third >= 3 && ends.is_some_and(|(early, late)| early.1 < late.0 || late.1 < early.0)
     };

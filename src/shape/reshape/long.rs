@@ -6,8 +6,9 @@ use super::is_named_measure;
 use crate::model::{FieldHint, Level, Role, unit};
 use crate::shape::frame::{Coded, Column, Data, Field, Frames, Kind, Pick, Scope, reading, retype};
 use crate::shape::naming::sense::{self, Lean};
-use crate::shape::naming::{Name, Tag, Tags, stamp};
+use crate::shape::naming::{Name, Tag, Tags, stamp, words};
 use crate::shape::table::Partition;
+use crate::source::cell;
 
 const MOST_METRICS: usize = 512;
 
@@ -16,9 +17,9 @@ pub fn pivot(frames: &mut Frames, frame: usize) {
     let names = metric_names(frames, frame);
     let units = apply_units(frames, frame, names.is_some());
     let own = &frames.all[frame];
-    let is_value = |index: &usize| {
-        Some(*index) != names && holds_values(&own.columns[*index], names.map(|names| &own.columns[names]))
-    };
+    let has_statistics = own.columns.iter().any(|column| column.field.name.part.is_some());
+    let is_value =
+        |index: &usize| Some(*index) != names && holds_values(&own.columns[*index], names.is_some(), has_statistics);
     let values: Vec<usize> = (0..own.columns.len()).filter(is_value).collect();
     if (names.is_none() && units.is_none()) || values.is_empty() || frames.has_children(frame) {
         return;
@@ -92,8 +93,7 @@ fn metric_names(frames: &Frames, frame: usize) -> Option<usize> {
         }
         let is_said = field.name.own.has(Tag::MetricName)
             && field.name.own_words.iter().all(|word| {
-                ["name", "type", "key"].contains(&word.as_str())
-                    || crate::shape::naming::words::lookup(word).has(Tag::MetricName)
+                ["name", "type", "key"].contains(&word.as_str()) || words::lookup(word).has(Tag::MetricName)
             });
         let measures = || coded.given().filter(|level| Name::of(&level.to_string()).names_a_measure()).count();
         let is_pair = columns.len() == 2;
@@ -109,7 +109,7 @@ fn metric_names(frames: &Frames, frame: usize) -> Option<usize> {
 }
 
 /// Whether a column holds what the rows' metrics measure, and so is no setting.
-fn holds_values(column: &Column, names: Option<&Column>) -> bool {
+fn holds_values(column: &Column, has_names: bool, has_statistics: bool) -> bool {
     let (field, name) = (&column.field, &column.field.name);
     if field.kind != Kind::Value || field.scope != Scope::Plain || is_unit(column) || name.own.has(Tag::Clock) {
         return false;
@@ -122,18 +122,16 @@ fn holds_values(column: &Column, names: Option<&Column>) -> bool {
             .data
             .coded()
             .given()
-            .filter(|level| {
-                matches!(crate::source::cell::read(&level.to_string()), crate::source::cell::Cell::Number { .. })
-            })
+            .filter(|level| matches!(cell::read(&level.to_string()), cell::Cell::Number { .. }))
             .count()
             * 2
             > column.data.coded().levels.len()
     };
-    match (field.role(), names) {
+    match (field.role(), has_names) {
         (Some(role), _) => role == Role::Metric,
         _ if is_value && !field.key().is_empty() => true,
-        (_, None) => column.data.is_numeric() && sense::lean(name) == Lean::Measure && name.unit.is_none(),
-        _ if name.is_wholly(Tag::Count | Tag::RunCount) || name.own_words == ["n"] => {
+        (_, false) => column.data.is_numeric() && sense::lean(name) == Lean::Measure && name.unit.is_none(),
+        _ if name.is_wholly(Tag::Count | Tag::RunCount) || (name.own_words == ["n"] && has_statistics) => {
             column.data.is_numeric() && !column.data.is_constant()
         }
         _ => match sense::lean(name) {

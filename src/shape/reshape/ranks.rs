@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::model::Statistic;
-use crate::shape::frame::{Column, Data, Frame, Frames};
+use crate::model::{Role, Statistic};
+use crate::shape::frame::{Column, Data, Frame, Frames, reading};
 use crate::shape::naming::{Name, Part, Tag, words};
 
 /// Reads `{"50": …, "99": …}` and `y_20, y_50, y_80` as percentiles, where the values rise with them.
@@ -68,7 +68,7 @@ pub fn mark_curves(frames: &mut Frames, frame: usize) {
         };
         column.field.shares = grids.iter().find(fits).map(|(_, _, shares)| shares.clone());
         if grid(column).is_some() {
-            column.field.implied = Some((crate::model::Role::Context, "the shares of quantile curves"));
+            column.field.implied = Some((Role::Context, "the shares of quantile curves"));
         }
     }
 }
@@ -83,5 +83,5 @@ fn grid(column: &Column) -> Option<Vec<f64>> {
     let scale = if *ranks.last()? <= 1.0 { 1.0 } else { 100.0 };
     let shares: Vec<f64> = ranks.iter().map(|rank| rank / scale).collect();
     let is_grid = shares.is_sorted_by(|a, b| a < b) && shares.iter().all(|share| (0.0..=1.0).contains(share));
-    (is_grid && ranks.iter().all(|rank| !crate::shape::frame::reading::is_unrounded(*rank))).then_some(shares)
+    (is_grid && ranks.iter().all(|rank| !reading::is_unrounded(*rank))).then_some(shares)
 }

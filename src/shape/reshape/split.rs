@@ -1,7 +1,7 @@
 //! Tables that hold several sweeps, where one column says what another's values are.
 
 use crate::model::{Level, Role};
-use crate::shape::frame::{Column, Data, Frame, Frames, retype};
+use crate::shape::frame::{Column, Data, Frame, Frames, Kind, retype};
 use crate::shape::naming::{Tag, words};
 
 const MOST_SWEEPS: usize = 16;
@@ -21,7 +21,7 @@ pub fn by_axis(frames: &mut Frames, frame: usize) -> bool {
                 column.field.pointer = format!("{{axis}}/{name}");
                 column.field.hint = frames.hint_at(&column.field.pointer);
                 column.field.read_name(false);
-                column.field.kind = crate::shape::frame::Kind::Key;
+                column.field.kind = Kind::Key;
             }
             columns.extend(retype(column, &mut frames.places));
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::is_named_measure;
 use super::melt::{Melt, Spread};
-use crate::model::stats;
+use crate::model::{Role, stats, unit};
 use crate::shape::frame::{Column, Data, Frames, Kind, Scope, reading};
 use crate::shape::naming::sense::{self, Lean};
 use crate::shape::naming::{Name, Tag, Tags, words};
@@ -18,7 +18,7 @@ type Free<'a, 'b> = [(usize, &'b Column<'a>)];
 /// Melts by each rule in turn, the surest first.
 pub fn melt(frames: &mut Frames, frame: usize) {
     let rules: [fn(&Free) -> Vec<Melt>; 5] = [stated, numbered, by_prefix, by_suffix, by_key];
-    let are_metrics = frames.hint_at("{column}").role == Some(crate::model::Role::Metric);
+    let are_metrics = frames.hint_at("{column}").role == Some(Role::Metric);
     for (rank, rule) in rules.into_iter().enumerate().take(if are_metrics { 1 } else { usize::MAX }) {
         let is_free = |(_, column): &(usize, &Column)| {
             let field = &column.field;
@@ -311,7 +311,8 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
     if levels(&spreads).len() < 2 {
         return None;
     }
-    let is_sure = spreads.iter().any(|spread| is_variant(&spread.level)) || has_ratio(free, &spreads);
+    let is_sure = spreads.iter().any(|own| is_variant(&own.level) || words::tags(&own.level).has(Tag::Switch))
+        || has_ratio(free, &spreads);
     let is_other_result = |(_, column): &&(usize, &Column)| {
         let own = Name::of(column.field.key());
         !own.tags.has(Tags::DERIVED)
@@ -328,7 +329,7 @@ fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> 
     let is_one_unit = bare
         .iter()
         .filter_map(|(_, own)| own.field.stated_unit.as_deref())
-        .map(|unit| crate::model::unit::is_time(unit).then_some("s").unwrap_or(unit))
+        .map(|unit| if unit::is_time(unit) { "s" } else { unit })
         .collect::<FxHashSet<_>>()
         .len()
         <= 1;

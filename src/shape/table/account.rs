@@ -5,7 +5,7 @@ use super::draft::Table;
 use super::metric::{Plan, Recipe};
 use crate::model::{Dataset, Over, Role};
 use crate::shape::explain::Explanation;
-use crate::shape::frame::Frames;
+use crate::shape::frame::{Frames, Kind};
 use crate::shape::ledger::Ledger;
 
 impl Ledger {
@@ -37,7 +37,7 @@ impl Ledger {
             let is_constant = !is_spent && own.len() > 0 && !own.is_partial && column.data.is_constant();
             if is_constant {
                 self.add_context(column, column.data.level(0));
-            } else if !is_spent && !is_shown && column.field.kind != crate::shape::frame::Kind::Path {
+            } else if !is_spent && !is_shown && column.field.kind != Kind::Path {
                 self.add_list(frames, frame, position);
             }
             if let Some(explanation) = self

@@ -1,5 +1,7 @@
 //! Fills the cells and distributions of one row of a dataset from the rows of a frame that share its key.
 
+use rustc_hash::FxHashMap;
+
 use super::family::Family;
 use super::metric::{Plan, Recipe};
 use super::runs::Runs;
@@ -40,11 +42,11 @@ impl Group<'_> {
             Recipe::Shared(column) => self.shared(*column, plan),
             Recipe::Tally => Estimate::of_runs(
                 self.runs.by_run(self.rows).map(|run| run.len() as f64).collect(),
-                self.sources(0, false),
+                (0..self.columns.len()).map(|column| self.sources(column, true)).find(|own| !own.is_empty())?,
             ),
         };
         let cells = plan.metrics.iter().map(cell).collect();
-        let mut sorted: rustc_hash::FxHashMap<usize, _> = sorted.into_iter().collect();
+        let mut sorted: FxHashMap<usize, _> = sorted.into_iter().collect();
         let distribution = |(_, family): &(_, Family)| self.distribution(family, sorted.remove(&family.array?));
         (cells, plan.distributions.iter().map(distribution).collect())
     }
@@ -150,10 +152,14 @@ impl Group<'_> {
 
     fn samples(&self, column: usize) -> Vec<Vec<f64>> {
         let of_run = |run: &[u32]| {
-            let mut values =
+            let mut values: Vec<f64> =
                 Vec::with_capacity(run.iter().map(|row| self.columns[column].data.items(*row as usize).max(1)).sum());
             run.iter().for_each(|row| values.extend(self.finite(column, *row)));
-            values.sort_unstable_by(f64::total_cmp);
+            // The bits of positive floats are in their order, and faster to compare.
+            match values.iter().all(|value| value.is_sign_positive()) {
+                true => values.sort_unstable_by_key(|value| value.to_bits()),
+                false => values.sort_unstable_by(f64::total_cmp),
+            }
             values
         };
         self.runs.by_run(self.rows).map(of_run).filter(|values| !values.is_empty()).collect()

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Level, Role};
+use crate::model::{Level, Role, stats, unit};
 use crate::shape::frame::{Coded, Column, Data, Frame, Kind, Scope, reading};
 use crate::shape::naming::sense::{self, Lean};
 use crate::shape::naming::{Name, Tag, Tags, parts, stamp, words};
@@ -113,6 +113,7 @@ pub fn is_count(column: &Column) -> bool {
         && name.own_words != ["size"]
         && !name.own_words.is_empty()
         && name.own_words.iter().all(counts)
+        && column.data.is_whole()
         && Name::of(column.field.key()).unit.is_none()
 }
 
@@ -327,6 +328,12 @@ fn bookkeeping(column: &Column, has_loss: bool) -> Option<Verdict> {
         {
             verdict(Class::Request, "request-index", "it numbers the requests")
         }
+        () if name.own_words == ["id"]
+            && sample().all(|id| id < 16.0)
+            && sample().filter(|id| Some(*id) == sample().next()).count() > 1 =>
+        {
+            verdict(Class::Candidate(Rank::Late), "incidental", "a few ids that recur, as those of devices do")
+        }
         () if column.field.key().is_empty()
             || (name.is_wholly(Tag::Id) && name.own_words != ["num"])
             || name.own_words == ["unnamed", "0"] =>
@@ -346,7 +353,7 @@ fn bookkeeping(column: &Column, has_loss: bool) -> Option<Verdict> {
 fn number(column: &Column, is_leading: bool) -> Verdict {
     let (field, name) = (&column.field, &column.field.name);
     let sample: Vec<f64> = column.data.finite().take(SAMPLE).collect();
-    let mut distinct = crate::model::stats::sorted(&sample);
+    let mut distinct = stats::sorted(&sample);
     distinct.dedup();
     let is_chosen = reading::look_chosen(&distinct);
     let is_unrounded = !is_chosen && sample.iter().any(|value| reading::is_unrounded(*value));
@@ -354,10 +361,7 @@ fn number(column: &Column, is_leading: bool) -> Verdict {
     let lean = match sense::lean(name) {
         Lean::Unknown if field.stated_unit.is_some() => Lean::Measure,
         Lean::Either
-            if field
-                .stated_unit
-                .as_deref()
-                .is_some_and(|unit| sense::is_rate(unit) || crate::model::unit::is_time(unit)) =>
+            if field.stated_unit.as_deref().is_some_and(|unit| sense::is_rate(unit) || unit::is_time(unit)) =>
         {
             Lean::Measure
         }
@@ -365,7 +369,7 @@ fn number(column: &Column, is_leading: bool) -> Verdict {
     };
     let is_result = name.tags.has(Tags::DURATION | Tag::Throughput | Tag::Gain | Tag::Loss)
         || name.part.is_some()
-        || field.unit().is_some_and(|unit| sense::is_rate(unit) || crate::model::unit::is_time(unit));
+        || field.unit().is_some_and(|unit| sense::is_rate(unit) || unit::is_time(unit));
     let is_observed = lean == Lean::Measure
         && !is_chosen
         && ((is_result && (is_unrounded || distinct.len() > 1))

@@ -3,7 +3,8 @@
 use super::class::Class;
 use super::{Setting, runs};
 use crate::model::{Dimension, DimensionKind, Level, Progression, Role};
-use crate::shape::naming::{Tag, Tags, label, sense, words};
+use crate::shape::frame::Kind;
+use crate::shape::naming::{Name, Tag, Tags, label, sense, stamp, words};
 
 /// A dimension, and the place among its levels of each of the setting's.
 pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool) -> (Dimension, Vec<u32>) {
@@ -11,7 +12,7 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
     let kind = kind(setting);
     let levels = &setting.coded.levels;
     let is_ordered = kind == DimensionKind::Sweep || levels.iter().all(|level| !matches!(level, Level::Text(_)));
-    let is_by_path = field.kind == crate::shape::frame::Kind::Path;
+    let is_by_path = field.kind == Kind::Path;
     let suffix = |level: &Level| {
         Some(level.to_string()).and_then(|text| {
             Some(
@@ -35,9 +36,9 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
             .filter(|word| !words::lookup(word).has(Tag::Section | Tag::Generic))
             .collect::<Vec<_>>()
     });
-    if let Some(own) = renamed.filter(|own| {
-        !own.is_empty() && !crate::shape::naming::Name::of(&own.join("_")).names_a_measure() || *own == ["rate"]
-    }) {
+    if let Some(own) =
+        renamed.filter(|own| !own.is_empty() && !Name::of(&own.join("_")).names_a_measure() || *own == ["rate"])
+    {
         field.keys = vec![own.join("_").into()];
         field.read_name(false);
     }
@@ -78,7 +79,7 @@ fn kind(setting: &Setting) -> DimensionKind {
     if let Some(kind) = stated.filter(|kind| {
         *kind != DimensionKind::Sweep
             || numbers.is_some()
-            || setting.coded.given().all(|level| crate::shape::naming::stamp::is_stamp(&level.to_string()))
+            || setting.coded.given().all(|level| stamp::is_stamp(&level.to_string()))
     }) {
         return kind;
     }
@@ -148,9 +149,7 @@ pub fn demote_cases(dimensions: &mut [Dimension], settings: &[&Setting]) {
                 && is_treatment(rival)
                 && rival.levels.len() <= MANY
                 && (own.levels.len() > MANY
-                    || (is_clearer
-                        && !has_variants(own)
-                        && settings[index].column.field.kind != crate::shape::frame::Kind::Path))
+                    || (is_clearer && !has_variants(own) && settings[index].column.field.kind != Kind::Path))
         };
         if is_treatment(own) && is_vague(settings[index]) && dimensions.iter().enumerate().any(is_rival) {
             dimensions[index].kind = DimensionKind::Condition;

@@ -6,10 +6,10 @@ use super::failure::{self, Failures};
 use super::metric::{Plan, Recipe};
 use super::runs::Runs;
 use super::{Setting, attributes, dimension, family};
-use crate::model::{Dataset, Level, Meaning, Over, Row, Rule, wording};
-use crate::shape::frame::{Column, Frames, reading};
+use crate::model::{Attribute, Dataset, Level, Meaning, Metric, Over, Row, Rule, wording};
+use crate::shape::frame::{Column, Data, Frames, reading};
 use crate::shape::ledger::Ledger;
-use crate::shape::naming::{Tag, words};
+use crate::shape::naming::{Tag, Tags, words};
 use crate::source::Key;
 
 /// A dataset before it is named, and joined with others of its grain.
@@ -130,7 +130,7 @@ impl Table<'_> {
             let is_said = name.head().has(Tag::RunCount)
                 && !name.own.has(Tag::Work | Tag::Errors)
                 && (is_count(column) || name.own_terms.len() <= 2);
-            matches!(column.data, crate::shape::frame::Data::Numbers(_))
+            matches!(column.data, Data::Numbers(_))
                 && (is_in_summary || is_said)
                 && !self.dimensions.iter().any(|own| std::ptr::eq(own.column, *column))
         };
@@ -178,7 +178,7 @@ impl Table<'_> {
     }
 
     fn row_attributes(&self, dataset: &Dataset, row: &Row, rows: &[u32], ledger: &mut Ledger) -> Vec<Level> {
-        let value = |(setting, attribute): (&&Setting, &crate::model::Attribute)| {
+        let value = |(setting, attribute): (&&Setting, &Attribute)| {
             let values = attributes::values(setting, rows);
             if values.len() > 1 && !attribute.is_provenance && self.runs.runs.is_none() && !self.is_detail {
                 let listed =
@@ -250,9 +250,8 @@ impl Table<'_> {
 impl Draft {
     /// Whether it holds only ratios and differences of other results.
     pub fn is_derived(&self) -> bool {
-        let is_derived = |metric: &crate::model::Metric| {
-            metric.meaning == Meaning::Other && words::tags(&metric.quantity).has(crate::shape::naming::Tags::DERIVED)
-        };
+        let is_derived =
+            |metric: &Metric| metric.meaning == Meaning::Other && words::tags(&metric.quantity).has(Tags::DERIVED);
         !self.dataset.metrics.is_empty() && self.dataset.metrics.iter().all(is_derived)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::class::{Class, Rank, Verdict};
 use crate::model::{Level, Role, unit};
 use crate::shape::frame::{Coded, Column, Data, Frames};
@@ -12,7 +14,7 @@ pub const NO_MEASUREMENTS: &str = "no measurements";
 
 /// Why each row failed. Few do, so the reasons are kept apart from the rows.
 #[derive(Debug, Default)]
-pub struct Failures(rustc_hash::FxHashMap<u32, Arc<str>>);
+pub struct Failures(FxHashMap<u32, Arc<str>>);
 
 impl Failures {
     pub fn reason(&self, row: u32) -> Option<&Arc<str>> {
@@ -69,7 +71,7 @@ impl Failures {
             && (0..own.len()).any(is_positive);
         let has_number =
             |row: usize| measured.iter().any(|column| column.data.numbers(row).iter().any(|value| !value.is_nan()));
-        let is_parent: rustc_hash::FxHashSet<u32> = frames
+        let is_parent: FxHashSet<u32> = frames
             .children(frame)
             .flat_map(|child| child.parents.chunk_by(|a, b| a == b).map(|rows| rows[0]))
             .collect();

@@ -2,8 +2,10 @@
 
 use super::class::{Class, Rank};
 use super::{Partition, Setting, simplest};
+use crate::model::stats;
 use crate::shape::frame::Scope;
 use crate::shape::naming::Tag;
+use crate::shape::naming::parts;
 use crate::shape::naming::sense::{self, Lean};
 
 /// A group larger than this, with nothing to tell its rows apart, is a log.
@@ -68,7 +70,9 @@ fn preference(setting: &Setting) -> impl Ord + use<> {
     let is_buried = field.keys.len() > 1 && field.scope != Scope::Config;
     // Of two names for one setting, the one that failed runs also give is the better.
     let has_gaps = !is_hinted && setting.coded.levels.iter().any(|level| level.is_unset());
-    let is_irregular = !is_hinted && setting.is_numeric() && rank == Rank::Strong && !setting.looks_chosen();
+    let is_position = || field.name.own_words == ["rank"] && parts::are_consecutive(&setting.coded.levels);
+    let is_irregular =
+        !is_hinted && setting.is_numeric() && rank == Rank::Strong && (!setting.looks_chosen() || is_position());
     (rank, is_unique, is_irregular, is_buried, has_gaps, is_size || field.name.own.has(Tag::Requests))
 }
 
@@ -88,7 +92,7 @@ impl Split<'_> {
             self.setting.column.field.hint.role.is_some() || self.setting.column.field.scope == Scope::Config;
         match rank {
             Rank::Forced | Rank::Key => true,
-            Rank::Strong | Rank::Weak if !is_stated && self.is_size_of_a_request() => false,
+            Rank::Strong | Rank::Weak if !is_stated && (self.is_size_of_a_request() || self.is_scattered()) => false,
             Rank::Path
                 if self.after.is_complete()
                     && self.setting.coded.levels.len() == self.after.count
@@ -116,7 +120,11 @@ impl Split<'_> {
                 let is_regular = self.before.count == 1 || self.is_crossed() || self.after.is_complete();
                 is_regular && ((!self.is_numbered(false) && !self.is_within_a_log()) || self.has_repeats())
             }
-            Rank::Weak => self.has_a_grid() || (!self.is_numbered(false) && self.is_a_sweep()),
+            Rank::Weak => {
+                self.has_a_grid()
+                    || (self.is_crossed() && self.is_spaced())
+                    || (!self.is_numbered(false) && self.is_a_sweep())
+            }
             Rank::Doubtful => self.is_set_though_named_measured(),
         }
     }
@@ -148,6 +156,22 @@ impl Split<'_> {
             && self.before.mean_size() >= 8.0
             && !self.setting.looks_chosen()
             && is_alone()
+    }
+
+    /// Whether a number jumps about from row to row of a long log. Given enough rows, even noise fills a grid.
+    fn is_scattered(&self) -> bool {
+        let (coded, name) = (&self.setting.coded, &self.setting.column.field.name);
+        let is_many = coded.levels.len() > 32 || name.own.has(Tag::Output) && sense::lean(name) != Lean::Setting;
+        let changes = || coded.codes.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        let is_long = self.setting.is_numeric() && self.before.mean_size() > FEW_RUNS;
+        is_long && is_many && changes() * 2 > coded.codes.len() && !self.after.is_even() && !self.rises()
+    }
+
+    /// Whether the levels are too far apart for noise: 130, 517 and 2,055 tokens are three prompts.
+    fn is_spaced(&self) -> bool {
+        let levels = stats::sorted(&self.setting.coded.numbers().unwrap_or_default());
+        let is_input = self.setting.is_leading && !self.setting.column.field.name.own.has(Tag::Output);
+        is_input && levels.len() > 2 && levels.windows(2).all(|pair| pair[0] > 0.0 && pair[1] >= pair[0] * 1.3)
     }
 
     fn is_few_cases(&self) -> bool {
@@ -201,7 +225,7 @@ impl Split<'_> {
         let is_input = self.setting.is_leading
             && !name.own.has(Tag::Output)
             && (self.rises() || (is_few && self.before.count == 1));
-        let is_set = is_chosen
+        let is_set = (is_chosen || self.is_spaced())
             && self.setting.is_leading
             && self.requests.is_none()
             && (self.splits_most() || !name.own.has(Tag::Output));

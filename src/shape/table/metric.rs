@@ -1,5 +1,6 @@
 //! Names and describes the metrics that each family gives.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::family::Family;
@@ -173,7 +174,7 @@ fn fields(columns: &[&Column], members: &[usize]) -> Vec<String> {
     let own = || members.iter().map(|member| &columns[*member].field);
     let object = own().find(|field| field.name.is_bare && !field.container().is_empty()).filter(|_| members.len() > 1);
     let object = object.map(|field| crate::shape::hints::dotted(field.container()));
-    let all: indexmap::IndexSet<String> =
+    let all: IndexSet<String> =
         object.into_iter().chain(own().flat_map(|field| field.spellings.iter().cloned())).collect();
     all.into_iter().collect()
 }

@@ -65,9 +65,20 @@ impl Partition {
 
     /// Whether no group is much larger than the usual one.
     pub fn is_balanced(&self) -> bool {
-        let mut sizes = vec![0_usize; self.count];
+        self.sizes().iter().all(|size| *size as f64 * 0.7 <= self.mean_size())
+    }
+
+    /// Whether nearly all groups are exactly as large as the largest.
+    pub fn is_even(&self) -> bool {
+        let sizes = self.sizes();
+        let largest = sizes.iter().max();
+        sizes.iter().filter(|size| Some(*size) == largest).count() * 5 >= sizes.len() * 4
+    }
+
+    fn sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.count];
         self.ids.iter().for_each(|id| sizes[*id as usize] += 1);
-        sizes.iter().all(|size| *size as f64 * 0.7 <= self.mean_size())
+        sizes
     }
 
     /// The first row of each group.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
+
 use super::class::Class;
 use super::identify::FEW_RUNS;
 use super::{Partition, Setting, failure};
@@ -28,6 +30,18 @@ impl Runs {
     pub fn of(frames: &Frames, frame: usize, settings: &[Setting], groups: Partition, measures: &[&Column]) -> Self {
         let runs = requests(frames, frame, settings, &groups, measures);
         let mut order: Vec<&Setting> = settings.iter().filter(|own| own.class == Class::Repeat).collect();
+        // Where the contents number the runs, the names of the files may be in any order.
+        let is_stated = |own: &&Setting| own.column.field.kind != Kind::Path;
+        if order.len() > 1
+            && order
+                .iter()
+                .copied()
+                .filter(is_stated)
+                .fold(groups.clone(), |all, own| all.refine(&own.coded.codes))
+                .is_complete()
+        {
+            order.retain(is_stated);
+        }
         let summaries =
             order.iter().filter(|own| !own.is_numeric()).flat_map(|own| summary_rows(own)).collect::<Vec<_>>();
         order.extend(settings.iter().find(|own| own.class == Class::Clock && runs.is_none()));
@@ -37,7 +51,7 @@ impl Runs {
         let run = |row: u32| runs.as_ref().map(|runs| runs.ids[row as usize]);
 
         let mut rows = sorted_by_group(&groups);
-        let summarising: rustc_hash::FxHashSet<u32> = summaries.iter().map(|(row, _)| *row).collect();
+        let summarising: FxHashSet<u32> = summaries.iter().map(|(row, _)| *row).collect();
         rows.retain(|row| summarising.is_empty() || !summarising.contains(row));
         for own in rows.chunk_by_mut(|a, b| groups.ids[*a as usize] == groups.ids[*b as usize]) {
             match &runs {

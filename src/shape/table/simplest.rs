@@ -79,15 +79,16 @@ pub fn basis(settings: &[Setting], candidates: &[usize], taken: &[usize], groups
     chosen.iter().map(|member| member.index).collect()
 }
 
-/// A version never stands in for a setting, nor a file's name for a sweep.
+/// A version or a seeming measurement never stands in for a setting, nor a file's name for a sweep.
 fn may_replace(other: &Member, member: &Member) -> bool {
     let is_sweep = member.setting.is_numeric() && member.coded.levels.len() > 2 && member.setting.class <= Rank::Strong;
-    let is_incidental = other.setting.class == Rank::Late && member.setting.class <= Rank::Path;
+    let is_incidental = other.setting.class >= Rank::Late && member.setting.class <= Rank::Weak;
     let is_irregular = other.setting.is_numeric()
         && !other.setting.looks_chosen()
         && !member.setting.is_numeric()
         && member.setting.class <= Rank::Strong;
-    !is_incidental && !is_irregular && !(is_sweep && other.setting.class == Rank::Path && !other.setting.is_numeric())
+    let is_file_name = other.setting.class == Rank::Path && !other.setting.is_numeric();
+    !(is_incidental || is_irregular || (is_sweep && is_file_name))
 }
 
 /// The keys of a map that holds other maps sort their entries, even where no entry's key comes twice.

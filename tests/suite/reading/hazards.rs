@@ -70,6 +70,21 @@ fn ids_labels_and_observed_counts_are_no_dimensions() {
 }
 
 #[test]
+fn token_counts_in_a_long_log_fill_a_grid_by_chance() {
+    let line = |n: u64| format!("{n},{},{},{}.37\n", 1 << (n / 2000), 20 + (n * n / 7 + n / 3) % 40, 90 + n * 17 % 101);
+    let lines: String = (0..6000).map(line).collect();
+    let experiment = read("a.csv", &format!("request_id,users,output_tokens,ttft_ms\n{lines}"));
+    assert!(outline(&experiment)[0].starts_with("users:sweep | "));
+}
+
+#[test]
+fn rows_that_only_an_irregular_input_tells_apart_are_no_repeats() {
+    let experiment =
+        read("a.csv", "input_tokens,output_tokens,ttft_ms\n130,128,9.1\n517,128,21.7\n1031,256,40.3\n2055,256,88.2\n");
+    assert_eq!(outline(&experiment), ["input_tokens:sweep | output_tokens ttft:ms:lower"]);
+}
+
+#[test]
 fn a_setting_may_be_named_like_a_measurement() {
     let rows = ["a", "b"].iter().flat_map(|name| [10, 20, 50].map(|qps| format!("{name},{qps},{qps}.37\n")));
     let experiment = read("a.csv", &format!("system,qps,p99_ms\n{}", rows.collect::<String>()));
