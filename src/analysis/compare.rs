@@ -36,8 +36,21 @@ pub fn baseline(dimension: &Dimension) -> usize {
 }
 
 pub fn baseline_with_reason(dimension: &Dimension) -> (usize, BaselineReason) {
-    const WORDS: [&str; 10] =
-        ["baseline", "before", "original", "default", "control", "stock", "vanilla", "old", "reference", "naive"];
+    const WORDS: [&str; 13] = [
+        "baseline",
+        "before",
+        "original",
+        "default",
+        "control",
+        "stock",
+        "vanilla",
+        "old",
+        "reference",
+        "naive",
+        "base",
+        "main",
+        "master",
+    ];
     if let Some(level) = dimension.baseline {
         return (level, BaselineReason::Configured);
     }

@@ -1,7 +1,7 @@
 //! The few metrics that a page leads with.
 
 use super::breakdown::Breakdown;
-use crate::model::{Dataset, Meaning, Metric, Statistic, unit};
+use crate::model::{Dataset, Meaning, Metric, Statistic, stats, unit};
 
 const MOST: usize = 4;
 /// Metrics this alike on every row are one measurement.
@@ -26,7 +26,11 @@ pub fn headline(dataset: &Dataset, chosen: &[String], under_load: bool, breakdow
     let is_rare = |metric: usize| coverage[metric] * 3 < widest;
 
     let mut pool = one_per_quantity(dataset, pool);
-    pool.sort_by_key(|metric| (is_rare(*metric), standing(&dataset.metrics[*metric])));
+    let is_constant = |metric: usize| {
+        let extent = stats::extent(dataset.rows.iter().filter_map(|row| row.value(metric)));
+        dataset.rows.len() > 2 && extent.is_some_and(|(least, most)| least == most)
+    };
+    pool.sort_by_cached_key(|metric| (is_rare(*metric), is_constant(*metric), standing(&dataset.metrics[*metric])));
     let leaders = leading_meanings(under_load).into_iter().filter_map(|meanings| {
         let with_meaning =
             |meaning: &Meaning| pool.iter().find(|m| dataset.metrics[**m].meaning == *meaning && !is_rare(**m));

@@ -140,14 +140,7 @@ fn tradeoff(frame: Frame, view: &View) -> Result<Option<Figure>, String> {
     let metrics: [usize; 2] =
         metrics.ok_or("a trade-off needs two `metrics`: one along the bottom, and one up the side")?;
     let mut frame = frame.with_metrics(&metrics[..1]);
-    if frame.x.is_empty() && frame.sweep().is_none() {
-        frame.x = frame
-            .varying()
-            .into_iter()
-            .filter(|d| !frame.series.contains(d) && !frame.facets.contains(d))
-            .take(1)
-            .collect();
-    }
+    choose_any_x(&mut frame);
     Ok(figures::tradeoff(&curves(frame)?.with_metrics(&metrics)))
 }
 
@@ -156,6 +149,16 @@ fn heatmap(mut frame: Frame, view: &View) -> Result<Option<Figure>, String> {
     if view.metrics.len() > 1 {
         return Err(format!("a heat map shows one metric, not {}", words::metric_nouns(frame.dataset, &view.metrics)));
     }
+    choose_any_x(&mut frame);
+    let mut frame = laid_along(frame)?;
+    if frame.series.is_empty() && view.facets.is_empty() {
+        frame.series = std::mem::take(&mut frame.facets);
+    }
+    Ok(slo.map_or_else(|| figures::heatmap(&frame), |slo| figures::attainment(&frame, slo)))
+}
+
+/// Some kinds need no sweep, and can run along any setting that is free.
+fn choose_any_x(frame: &mut Frame) {
     if frame.x.is_empty() && frame.sweep().is_none() {
         frame.x = frame
             .varying()
@@ -164,9 +167,4 @@ fn heatmap(mut frame: Frame, view: &View) -> Result<Option<Figure>, String> {
             .take(1)
             .collect();
     }
-    let mut frame = laid_along(frame)?;
-    if frame.series.is_empty() && view.facets.is_empty() {
-        frame.series = std::mem::take(&mut frame.facets);
-    }
-    Ok(slo.map_or_else(|| figures::heatmap(&frame), |slo| figures::attainment(&frame, slo)))
 }

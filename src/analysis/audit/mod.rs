@@ -86,7 +86,7 @@ const AUDITS: [Audit; 15] = [
         rule: Rule::WrappedCounter,
         cases: values::wrapped_counter,
         symptom: |n| {
-            format!("A value just under 2^64 is kept out of figures and ratios in {}", number::counted(n, "cell"))
+            format!("A value just under 2⁶⁴ is kept out of figures and ratios in {}", number::counted(n, "cell"))
         },
     },
     Audit {

@@ -117,17 +117,11 @@ pub fn drift(study: &Study) -> Vec<Case> {
 
 /// The range of a few runs, or the middle 80% of many.
 fn usual_range(cell: &Estimate) -> Option<(f64, f64)> {
-    const NORMAL_P90: f64 = 1.2816;
     if cell.n.is_some_and(|n| n <= MANY_RUNS) {
         return cell.range();
     }
     let sorted = stats::sorted(&cell.runs);
-    let from_runs = stats::quantile(&sorted, 0.1).zip(stats::quantile(&sorted, 0.9));
-    let from_deviation =
-        cell.n.and(cell.sd).zip(cell.range()).map(|(sd, (least, most))| {
-            (least.max(cell.value - NORMAL_P90 * sd), most.min(cell.value + NORMAL_P90 * sd))
-        });
-    from_runs.or(from_deviation)
+    stats::quantile(&sorted, 0.1).zip(stats::quantile(&sorted, 0.9))
 }
 
 pub fn unstable(study: &Study) -> Vec<Case> {

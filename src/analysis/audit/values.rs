@@ -51,12 +51,8 @@ pub fn wrapped_counter(study: &Study) -> Vec<Case> {
     let wrapped = cells.filter_map(|(row, metric)| {
         let cell = row.cell(metric).filter(|cell| cell.is_wrapped())?;
         let below = (u64::MAX as f64 - cell.max.unwrap_or(cell.value)).abs();
-        let detail = format!(
-            "{} is 2^64 − {}{}",
-            dataset.metrics[metric].noun(),
-            number::rounded(below),
-            dataset.row_aside(row)
-        );
+        let detail =
+            format!("{} is 2⁶⁴ − {}{}", dataset.metrics[metric].noun(), number::rounded(below), dataset.row_aside(row));
         Some(Case::in_cell(0.0, detail, row, metric))
     });
     wrapped.collect()

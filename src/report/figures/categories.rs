@@ -8,10 +8,11 @@ use super::marks;
 use crate::analysis::{groups, tail_rank};
 use crate::model::unit::DisplayUnit;
 use crate::model::{Axis, Chart, DimensionKind, Figure, FigureKind, Marks, Panel, Point, Scale, Series, Statistic};
-use crate::report::frame::{Frame, MOST_PANELS, evenly};
+use crate::report::frame::{Frame, MOST_PANELS, MOST_SERIES, evenly};
 use crate::report::words;
 
 const MOST_MARKS: usize = 40;
+const MOST_COLOURED: usize = 4;
 const MOST_RUNS_DRAWN: usize = 30;
 
 /// Dots where there are runs to show or the values need a log axis, else bars; or the kind that is asked for.
@@ -54,10 +55,22 @@ fn runs_remark(frame: &Frame, is_dots: bool) -> String {
 }
 
 fn fitting<'a>(frame: &Frame<'a>) -> Frame<'a> {
-    let frame = frame.clone().keeping(&frame.series, crate::report::frame::MOST_SERIES);
+    let frame = frame.clone().keeping(&frame.series, MOST_SERIES);
     let (x, most) = (frame.x.clone(), (MOST_MARKS / frame.count(&frame.series).max(1)).clamp(8, 30));
     let tallest = frame.groups(&frame.facets).into_iter().map(|rows| groups(frame.dataset, rows, &x).len()).max();
-    if tallest > Some(most) { frame.keeping(&x, most) } else { frame }
+    let mut frame = if tallest > Some(most) { frame.keeping(&x, most) } else { frame };
+    let varying: Vec<usize> = x.iter().copied().filter(|d| frame.varies(*d)).collect();
+    if !varying.is_empty() {
+        frame.x = varying;
+    }
+    // A few rivals keep the colours that they have elsewhere on the page.
+    if let ([only], []) = (frame.x.as_slice(), frame.series.as_slice())
+        && frame.study.treatments.contains(only)
+        && frame.count(&frame.x) <= MOST_COLOURED
+    {
+        frame.series = frame.x.clone();
+    }
+    frame
 }
 
 fn labelled(frame: &Frame, row: usize, metric: usize, axis: &ValueAxis, position: f64, with_runs: bool) -> Point {

@@ -6,7 +6,9 @@ use super::marks;
 use crate::analysis::{Study, limit_on};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{list, span};
-use crate::model::{Axis, Distribution, Figure, FigureKind, Level, Marks, Panel, Point, Scale, Series, number, stats};
+use crate::model::{
+    Axis, Better, Distribution, Figure, FigureKind, Level, Marks, Panel, Point, Scale, Series, number, stats,
+};
 use crate::report::frame::{Frame, MOST_PANELS, MOST_SERIES};
 use crate::report::words;
 
@@ -33,7 +35,11 @@ pub fn notable_distributions(study: &Study) -> Vec<usize> {
     let mut notable: Vec<_> =
         (0..dataset.distributions.len()).filter_map(|index| Some((standing(index)?, index))).collect();
     notable.sort_unstable();
-    notable.into_iter().map(|(_, index)| index).take(2).collect()
+    let (rates, waits): (Vec<usize>, Vec<usize>) = notable
+        .into_iter()
+        .map(|(_, index)| index)
+        .partition(|index| dataset.distributions[*index].better == Some(Better::Higher));
+    if waits.is_empty() { rates } else { waits }.into_iter().take(2).collect()
 }
 
 pub fn cdf(frame: &Frame, distributions: &[usize]) -> Option<Figure> {

@@ -11,6 +11,7 @@ use crate::report::frame::{Frame, MOST_PANELS, evenly};
 use crate::report::words;
 
 const MOST_ROWS: usize = 24;
+const MOST_ROWS_IN_ALL: usize = 60;
 
 /// A panel for each comparison, or for each metric where every comparison is of one case.
 pub fn forest(frame: &Frame, comparisons: &[&Comparison]) -> Option<Figure> {
@@ -23,16 +24,15 @@ pub fn forest(frame: &Frame, comparisons: &[&Comparison]) -> Option<Figure> {
         reading.push(format!("Shown: {MOST_PANELS} of {} comparisons; the tables have all.", sets.len()));
         sets.truncate(MOST_PANELS);
     }
-    if sets.iter().any(|set| set.iter().map(|own| own.cells.len()).sum::<usize>() > MOST_ROWS) {
-        reading.push(format!(
-            "A panel shows {MOST_ROWS} rows, evenly spaced by rank, with both extremes; the CSV has all."
-        ));
+    let most = MOST_ROWS.min(MOST_ROWS_IN_ALL / sets.len().max(1));
+    if sets.iter().any(|set| set.iter().map(|own| own.cells.len()).sum::<usize>() > most) {
+        reading.push(format!("A panel shows {most} rows, evenly spaced by rank, with both extremes; the CSV has all."));
     }
     let shown: Vec<&Comparison> = sets.iter().flat_map(|set| set.iter().copied()).collect();
     let mut metrics: Vec<usize> = shown.iter().map(|own| own.metric).collect();
     metrics.dedup();
     let mut panels: Vec<Panel> =
-        sets.iter().map(|set| panel(frame, set, is_one_case(set[0]), metrics.len() > 1)).collect();
+        sets.iter().map(|set| panel(frame, set, is_one_case(set[0]), metrics.len() > 1, most)).collect();
     if metrics.len() == 1 {
         share_range(&mut panels);
     }
@@ -81,13 +81,13 @@ fn pair_name(frame: &Frame, comparison: &Comparison) -> String {
     format!("{} against {}", dimension.level_phrase(comparison.candidate), dimension.level_value(comparison.baseline))
 }
 
-fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bool) -> Panel {
+fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bool, most: usize) -> Panel {
     let (dataset, first) = (frame.dataset, set[0]);
     let metric = &dataset.metrics[first.metric];
     let mut cells: Vec<&ComparedCell> = set.iter().flat_map(|own| &own.cells).collect();
-    if cells.len() > MOST_ROWS {
+    if cells.len() > most {
         cells.sort_by(|a, b| speedup(b.ratio, metric.better).total_cmp(&speedup(a.ratio, metric.better)));
-        cells = evenly(cells, MOST_ROWS);
+        cells = evenly(cells, most);
     }
     let differs = |d: &usize| groups(dataset, cells.iter().map(|cell| cell.candidate_row), &[*d]).len() > 1;
     let named: Vec<usize> = match is_one_case {
@@ -97,7 +97,9 @@ fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bo
         }
     };
     let mut labels: Vec<String> = cells.iter().map(|cell| marks::category(frame, cell.candidate_row, &named)).collect();
-    let mut points: Vec<Point> = cells.iter().enumerate().map(|(at, cell)| point(frame, metric, cell, at)).collect();
+    let is_tested = cells.iter().any(|cell| cell.test.is_some());
+    let mut points: Vec<Point> =
+        cells.iter().enumerate().map(|(at, cell)| point(frame, metric, cell, at, is_tested)).collect();
     let outcome = frame.study.outcome(first);
     if first.cells.len() > 1 && outcome.pattern != Pattern::Flips {
         let text = number::ratio(outcome.geomean);
@@ -124,7 +126,7 @@ fn panel(frame: &Frame, set: &[&Comparison], is_one_case: bool, names_metric: bo
     }
 }
 
-fn point(frame: &Frame, metric: &Metric, cell: &ComparedCell, position: usize) -> Point {
+fn point(frame: &Frame, metric: &Metric, cell: &ComparedCell, position: usize, is_tested: bool) -> Point {
     let gain = speedup(cell.ratio, metric.better);
     let range = cell.test.and_then(|test| stats::extent([test.low, test.high].map(|end| speedup(end, metric.better))));
     let interval = range.map(|(low, high)| format!(" ({})", words::ratio_span(low, high))).unwrap_or_default();
@@ -135,7 +137,11 @@ fn point(frame: &Frame, metric: &Metric, cell: &ComparedCell, position: usize) -
         range,
         label: Some(number::ratio(gain)),
         tooltip: marks::tooltip(frame, cell.candidate_row, &text),
-        shape: if cell.verdict.is_significant() { PointShape::Filled } else { PointShape::Hollow },
+        shape: if cell.verdict.is_significant() || cell.test.is_none() && !is_tested {
+            PointShape::Filled
+        } else {
+            PointShape::Hollow
+        },
         ..Point::default()
     }
 }

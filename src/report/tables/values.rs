@@ -124,7 +124,7 @@ fn store_metric(table: &mut Builder<usize>, dataset: &Dataset, metric: usize) {
 fn value_cell(cell: &Estimate, unit: &DisplayUnit, with_spread: bool) -> TableCell {
     let shown = builder::estimate(cell, unit);
     if cell.is_wrapped() {
-        return TableCell { text: "≈ 2^64".into(), value: None, tone: Tone::Doubtful, ..shown };
+        return TableCell { text: "≈ 2⁶⁴".into(), value: None, tone: Tone::Doubtful, ..shown };
     }
     let aside = spread(cell).filter(|_| with_spread).map(|spread| match spread {
         Spread::Deviation(size) | Spread::Error(size) => format!("± {}", number::significant(unit.scale(size), 2)),
