@@ -2,7 +2,8 @@
 
 use super::significance::{self, Sample};
 use crate::model::{
-    Better, ComparedCell, Comparison, Dataset, Dimension, DimensionKind, Experiment, Level, Test, Verdict, stats,
+    Better, ComparedCell, Comparison, Dataset, Dimension, DimensionKind, Experiment, Level, Test, UnratedCase, Verdict,
+    stats,
 };
 
 const SIGNIFICANCE: f64 = 0.05;
@@ -134,7 +135,13 @@ fn compare_pairs(data: &Dataset, pairing: Pairing, pairs: &[(usize, usize)]) -> 
         cell.verdict = cell.test.map_or(Verdict::Untested, |test| verdict(cell.ratio, test, better));
     }
     let geomean = stats::geomean(cells.iter().map(|cell| cell.ratio))?;
-    Some(Comparison { dataset, metric, dimension, baseline, candidate, geomean, cells })
+    let unrated = |(baseline_row, candidate_row): &(usize, usize)| {
+        let (before, after) = (data.rows[*baseline_row].value(metric)?, data.rows[*candidate_row].value(metric)?);
+        let is_unrated = before != after && before.min(after) <= 0.0;
+        is_unrated.then_some(UnratedCase { candidate_row: *candidate_row, is_higher: after > before })
+    };
+    let unrated = pairs.iter().filter_map(unrated).collect();
+    Some(Comparison { dataset, metric, dimension, baseline, candidate, geomean, cells, unrated })
 }
 
 /// Two rows on one metric, before Holm's correction and the verdict.

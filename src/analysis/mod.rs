@@ -19,7 +19,7 @@ pub use compare::{
     BaselineReason, FEW_LEVELS, MARGIN, Pairing, baseline, baseline_with_reason, compare, compare_rows, speedup,
     treatments,
 };
-pub use outcome::{Divide, Outcome, Pattern, divide};
+pub use outcome::{Divide, Outcome, Pattern, divide, is_clear};
 pub use rows::{Sweep, best_row, groups, lines, measured, reference_line, sweeps};
 pub use scaling::{Curve, LEAST_GAIN, Scaling, greatest_gain, pareto_front};
 pub use significance::{Spread, error_bar};

@@ -1,7 +1,7 @@
 //! What the cells of one comparison say together.
 
 use super::compare::{MARGIN, speedup};
-use crate::model::{Better, ComparedCell, Comparison, Dataset, DimensionKind, Verdict, stats};
+use crate::model::{Better, ComparedCell, Comparison, Dataset, DimensionKind, UnratedCase, Verdict, stats};
 
 /// An untested cell this near to 1 is a tie, and makes no winner flip.
 const TIE: f64 = 1.02;
@@ -15,6 +15,8 @@ pub struct Outcome {
     pub geomean: f64,
     pub least: f64,
     pub most: f64,
+    /// With or without a ratio, as are the wins and losses.
+    pub cases: usize,
     pub wins: usize,
     pub losses: usize,
     pub tested: usize,
@@ -43,35 +45,55 @@ impl Outcome {
         let gain = |cell: &ComparedCell| speedup(cell.ratio, better);
         let count = |holds: &dyn Fn(&ComparedCell) -> bool| cells.iter().filter(|cell| holds(cell)).count();
         let (least, most) = stats::extent(cells.iter().map(gain)).unwrap_or((1.0, 1.0));
-        let (wins, losses) = (count(&|cell| gain(cell) > 1.0), count(&|cell| gain(cell) < 1.0));
+        let unrated = |ahead: bool| comparison.unrated.iter().filter(|case| is_ahead(case, better) == ahead).count();
+        let (cases, is_rated) = (cells.len() + comparison.unrated.len(), comparison.unrated.is_empty());
+        let (wins, losses) =
+            (count(&|cell| gain(cell) > 1.0) + unrated(true), count(&|cell| gain(cell) < 1.0) + unrated(false));
         let (tested, significant) = (count(&|cell| cell.test.is_some()), count(&|cell| cell.verdict.is_significant()));
         let is_small = |gain: f64| gain.max(1.0 / gain) <= 1.0 + MARGIN;
-        let is_steady = cells.len() > 1 && wins.max(losses) == cells.len() && !is_small(comparison.geomean);
-        let is_divided = [true, false].iter().all(|ahead| count(&|c| is_clear(c) && (gain(c) > 1.0) == *ahead) > 0);
+        let is_steady = cases > 1 && wins.max(losses) == cases && !is_small(comparison.geomean);
+        let is_clearly =
+            |ahead: bool| count(&|cell| is_clear(cell) && (gain(cell) > 1.0) == ahead) + unrated(ahead) > 0;
+        let is_divided = is_clearly(true) && is_clearly(false);
         let agrees = |cell: &ComparedCell| (cell.ratio > 1.0) == (comparison.geomean > 1.0) && cell.ratio != 1.0;
         let is_led = count(&|cell| agrees(cell) && cell.verdict.is_significant()) > 0
             || (count(&agrees) * 2 > cells.len() && !is_small(comparison.geomean))
             || count(&|cell| agrees(cell) && is_clear(cell) && cell.ratio.max(1.0 / cell.ratio) > WIDE) > 0
             || count(&agrees) == cells.len();
-        let pattern = if count(&|cell| cell.verdict == Verdict::Equivalent) == cells.len() {
+        let is_contradicted = unrated(speedup(comparison.geomean, better) < 1.0) > 0;
+        let pattern = if count(&|cell| cell.verdict == Verdict::Equivalent) == cases {
             Pattern::Equivalent
-        } else if tested == cells.len() && significant == 0 && !is_steady {
+        } else if tested == cases && significant == 0 && !is_steady {
             Pattern::Undetected
-        } else if (significant == 0 || is_divided) && is_small(least) && is_small(most) {
+        } else if is_rated && (significant == 0 || is_divided) && is_small(least) && is_small(most) {
             Pattern::Close
         } else if is_divided {
             Pattern::Flips
-        } else if is_steady || is_led {
+        } else if (is_steady || is_led) && !is_contradicted {
             Pattern::Lead
         } else {
             Pattern::Unclear
         };
-        Self { pattern, geomean: speedup(comparison.geomean, better), least, most, wins, losses, tested, significant }
+        Self {
+            pattern,
+            geomean: speedup(comparison.geomean, better),
+            least,
+            most,
+            cases,
+            wins,
+            losses,
+            tested,
+            significant,
+        }
     }
 }
 
+fn is_ahead(case: &UnratedCase, better: Option<Better>) -> bool {
+    case.is_higher != (better == Some(Better::Lower))
+}
+
 /// Whether a cell has a winner that noise does not explain, as far as the file lets one tell.
-fn is_clear(cell: &ComparedCell) -> bool {
+pub fn is_clear(cell: &ComparedCell) -> bool {
     let distance = |ratio: f64| ratio.max(1.0 / ratio);
     match cell.test {
         Some(test) => test.low > 1.0 || test.high < 1.0,
@@ -92,14 +114,19 @@ pub struct Divide {
 pub fn divide(dataset: &Dataset, comparison: &Comparison) -> Option<Divide> {
     let better = dataset.metrics[comparison.metric].better;
     dataset.others(comparison.dimension).find_map(|dimension| {
-        let levels = |holds: fn(f64) -> bool| {
-            let cells = comparison.cells.iter().filter(|cell| holds(speedup(cell.ratio, better)));
-            let mut levels: Vec<usize> = cells.map(|cell| dataset.rows[cell.candidate_row].key[dimension]).collect();
+        let levels = |ahead: bool| {
+            let rated = comparison
+                .cells
+                .iter()
+                .filter(|cell| cell.ratio != 1.0 && (speedup(cell.ratio, better) > 1.0) == ahead);
+            let unrated = comparison.unrated.iter().filter(|case| is_ahead(case, better) == ahead);
+            let rows = rated.map(|cell| cell.candidate_row).chain(unrated.map(|case| case.candidate_row));
+            let mut levels: Vec<usize> = rows.map(|row| dataset.rows[row].key[dimension]).collect();
             levels.sort_unstable();
             levels.dedup();
             levels
         };
-        let (ahead, behind) = (levels(|gain| gain > 1.0), levels(|gain| gain < 1.0));
+        let (ahead, behind) = (levels(true), levels(false));
         let is_split =
             !ahead.is_empty() && !behind.is_empty() && ahead.iter().all(|l| behind.binary_search(l).is_err());
         // Scattered levels of a sweep, or hundreds of names with one case each, tell nothing.

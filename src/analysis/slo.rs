@@ -1,6 +1,9 @@
 //! Holds rows against an experiment's SLO.
 
-use crate::model::{Better, Dataset, Distribution, Metric, Row, SloLimit, Statistic, unit};
+use crate::model::{Better, Dataset, Distribution, Meaning, Metric, Row, SloLimit, Statistic, unit};
+
+/// A row in which a greater share of the requests failed misses the SLO, whatever the rest did.
+const MOST_FAILED: f64 = 0.01;
 
 /// An SLO whose every limit has something in the dataset to be held against.
 #[derive(Clone, Debug)]
@@ -15,7 +18,10 @@ pub struct Slo {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub stat: Option<Statistic>,
-    pub bounds: Vec<Bound>,
+    /// The statistic is this reading's choice, and not named by the limits.
+    pub is_chosen: bool,
+    bounds: Vec<Bound>,
+    failures: Option<Failures>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,15 +38,45 @@ pub enum Subject {
     Quantile { distribution: usize, share: f64 },
 }
 
+/// The metrics that count a row's failed requests, and those that were served.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Failures {
+    failed: usize,
+    served: Option<usize>,
+    /// What the metric reads when every request fails, where it is a share and no count.
+    whole: Option<f64>,
+}
+
+impl Failures {
+    fn of(dataset: &Dataset) -> Option<Self> {
+        let with = |meaning| dataset.metrics.iter().position(|metric| metric.meaning == meaning);
+        let failed = with(Meaning::Errors)?;
+        let is_fraction =
+            |row: &Row| row.cell(failed).is_some_and(|cell| cell.n == Some(1) && cell.value.fract() != 0.0);
+        let is_percent = dataset.metrics[failed].unit.as_deref() == Some("%");
+        let whole = if is_percent { Some(100.0) } else { dataset.rows.iter().any(is_fraction).then_some(1.0) };
+        Some(Self { failed, served: with(Meaning::Requests), whole })
+    }
+
+    /// None where some failed, out of an unknown number.
+    fn share(self, row: &Row) -> Option<f64> {
+        let Some(failed) = row.value(self.failed).filter(|failed| *failed > 0.0) else { return Some(0.0) };
+        Some((failed / self.whole.or_else(|| Some(failed + row.value(self.served?)?))?).clamp(0.0, 1.0))
+    }
+}
+
 impl Slo {
     pub fn of(dataset: &Dataset, limits: &[SloLimit]) -> Option<Self> {
-        let is_open = limits.iter().any(|own| own.stat.is_none());
         let reading = |stat: Option<Statistic>| {
-            let bounds: Option<Vec<Bound>> = limits.iter().map(|own| bound(dataset, own, own.stat.or(stat))).collect();
-            // A reading goes by the statistic that it gives to the limits that name none.
-            let stats = limits.iter().filter_map(|own| if is_open { stat } else { own.stat });
-            let highest = stats.max_by(|a, b| a.rank().unwrap_or(0.5).total_cmp(&b.rank().unwrap_or(0.5)));
-            Some(Reading { stat: highest, bounds: bounds.filter(|bounds| !bounds.is_empty())? })
+            let bounds: Vec<Bound> =
+                limits.iter().map(|own| bound(dataset, own, own.stat.or(stat))).collect::<Option<_>>()?;
+            let has_stat =
+                |bound: &Bound| !matches!(bound.subject, Subject::Metric(m) if dataset.metrics[m].stat.is_none());
+            let is_chosen = limits.iter().zip(&bounds).any(|(limit, bound)| limit.stat.is_none() && has_stat(bound));
+            let named = limits.iter().filter_map(|own| own.stat);
+            let highest = named.max_by(|a, b| a.rank().unwrap_or(0.5).total_cmp(&b.rank().unwrap_or(0.5)));
+            let stat = if is_chosen { stat } else { highest };
+            (!bounds.is_empty()).then(|| Reading { stat, is_chosen, bounds, failures: Failures::of(dataset) })
         };
         let typical = [Some(Statistic::Median), Some(Statistic::Mean), None].into_iter().find_map(reading);
         let limited = dataset.metrics.iter().filter(|metric| limits.iter().any(|own| own.quantity == metric.quantity));
@@ -61,14 +97,18 @@ impl Slo {
             low += least - 1.0;
             high = high.min(most);
         }
-        Some((if low < 1e-9 { 0.0 } else { high.min(low) }, high))
+        // A request that failed has no latency in the curves, and met no limit.
+        let served = 1.0 - self.readings.first()?.failures.map_or(Some(0.0), |failures| failures.share(row))?;
+        Some((if low < 1e-9 { 0.0 } else { high.min(low) * served }, high * served))
     }
 }
 
 impl Reading {
-    /// None where the row lacks a limited value. A failed run meets nothing.
+    /// None where the row lacks a limited value. A failed run meets nothing, nor does one that lost many requests.
     pub fn is_met(&self, row: &Row) -> Option<bool> {
-        if row.failed.is_some() {
+        if row.failed.is_some()
+            || self.failures.is_some_and(|own| own.share(row).is_none_or(|share| share > MOST_FAILED))
+        {
             return Some(false);
         }
         self.bounds.iter().try_fold(true, |all, bound| {

@@ -16,6 +16,14 @@ pub struct Comparison {
     pub geomean: f64,
     /// Never empty.
     pub cells: Vec<ComparedCell>,
+    /// The cases that differ and have no ratio, since a side is zero or negative.
+    pub unrated: Vec<UnratedCase>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct UnratedCase {
+    pub candidate_row: usize,
+    pub is_higher: bool,
 }
 
 /// Two rows that differ only along the compared dimension.

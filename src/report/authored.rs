@@ -98,6 +98,7 @@ fn comparisons(frame: &Frame) -> Result<Vec<Comparison>, String> {
         // Holm's correction runs over the whole comparison, so that choosing cases cannot make one significant.
         let mut comparison = compare_rows(dataset, pairing, 0..dataset.rows.len())?;
         comparison.cells.retain(|cell| rows.binary_search(&cell.candidate_row).is_ok());
+        comparison.unrated.retain(|case| rows.binary_search(&case.candidate_row).is_ok());
         comparison.geomean = crate::model::stats::geomean(comparison.cells.iter().map(|cell| cell.ratio))?;
         Some(comparison)
     };

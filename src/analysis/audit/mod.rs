@@ -43,7 +43,7 @@ const AUDITS: [Audit; 15] = [
     Audit {
         rule: Rule::FailedRun,
         cases: values::failed_runs,
-        symptom: |n| format!("{} failed", number::counted(n, "run")),
+        symptom: |n| format!("No run succeeded in {}", number::counted(n, "row")),
     },
     Audit {
         rule: Rule::FailedRun,

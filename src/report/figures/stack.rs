@@ -3,7 +3,7 @@
 use super::{axis, marks};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::upper_first;
-use crate::model::{Axis, Chart, Figure, FigureKind, LegendEntry, Marks, Panel, Point, Series, number, unit};
+use crate::model::{Axis, Chart, Figure, FigureKind, LegendEntry, Marks, Panel, Point, Series, number};
 use crate::report::frame::Frame;
 use crate::report::words;
 
@@ -27,8 +27,12 @@ pub fn stack(frame: &Frame, whole: Option<usize>) -> Option<Figure> {
         let segment = |(position, row): (usize, &usize)| {
             let value = dataset.rows[*row].value(*metric)?;
             let share = total(row).filter(|total| *total > 0.0).map_or(0.0, |total| value / total);
-            let text =
-                format!("{} {} ({})", dataset.metrics[*metric].noun(), unit.quantity(value), number::percent(share));
+            let text = format!(
+                "{} {} ({} of the bar)",
+                dataset.metrics[*metric].noun(),
+                unit.quantity(value),
+                number::percent(share)
+            );
             Some(Point {
                 position: position as f64,
                 value: Some(unit.scale(value)),
@@ -41,8 +45,7 @@ pub fn stack(frame: &Frame, whole: Option<usize>) -> Option<Figure> {
     };
     let parts = frame.metrics.iter().enumerate().map(part).collect();
     let totals = shown.rows.iter().filter_map(total).map(|total| unit.quantity(total)).collect();
-    let unnamed = if stored_unit.is_some_and(unit::is_time) { "total time" } else { "total" };
-    let noun = whole.map_or(unnamed.into(), |whole| dataset.metrics[whole].noun());
+    let noun = whole.map_or("sum".into(), |whole| dataset.metrics[whole].noun());
     let panel = Panel {
         x: Axis { label: unit.heading(&upper_first(&noun)), ..Axis::default() },
         y: axis::categories(shown.rows.iter().map(|row| marks::category(shown, *row, &shown.x)).collect()),
@@ -55,7 +58,12 @@ pub fn stack(frame: &Frame, whole: Option<usize>) -> Option<Figure> {
     };
     let legend = frame.metrics.iter().enumerate().map(entry).collect();
     let chart = Chart { legend_title: None, legend, panels: vec![panel] };
-    let title = format!("{noun} and its parts{}", words::by(dataset, &shown.x));
+    let subject = if whole.is_some() {
+        format!("{noun} and its parts")
+    } else {
+        format!("sum of {}", words::metric_nouns(dataset, &frame.metrics))
+    };
+    let title = subject + &words::by(dataset, &shown.x);
     let reading = whole.map(|_| "The parts add up to the whole within 0.1% in every row.".to_owned());
     let figure = super::assemble(shown, FigureKind::Stack, &title, Vec::from_iter(reading), chart)?;
     Some(super::of_cells(shown, figure)).filter(|_| !shown.rows.is_empty())

@@ -1,6 +1,6 @@
 //! One level of a treatment against its baseline.
 
-use crate::analysis::{Outcome, Pattern, Study, divide, speedup};
+use crate::analysis::{Outcome, Pattern, Study, divide, is_clear, speedup};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, list, share_of};
 use crate::model::{Better, ComparedCell, Comparison, Metric, number};
@@ -38,7 +38,11 @@ pub fn findings(study: &Study, dimension: usize, with_caveat: bool) -> Vec<Strin
 
     let mut found = vec![first.sentence() + &if with_caveat { first.caveat() } else { String::new() }];
     if let Some(winner) = first.winner().filter(|_| !agreeing.is_empty()) {
-        found.push(format!("{} also leads on {}.", first.name(winner), list(agreeing.iter().map(Pair::margin))));
+        // Among more levels, a lead over one says nothing of the rest.
+        let [_, loser] = first.winner_first(first.names());
+        let rival =
+            if study.dataset.dimensions[dimension].levels.len() > 2 { format!(" {loser}") } else { String::new() };
+        found.push(format!("{} also leads{rival} on {}.", first.name(winner), list(agreeing.iter().map(Pair::margin))));
     }
     let (mut telling, silent): (Vec<&Pair>, Vec<&Pair>) = rest.iter().partition(|own| own.is_telling());
     telling.sort_by_key(|own| own.metric.better.is_none());
@@ -99,7 +103,7 @@ impl<'a> Pair<'a> {
     }
 
     fn only_cell(&self) -> Option<&ComparedCell> {
-        if let [only] = self.comparison.cells.as_slice() { Some(only) } else { None }
+        self.comparison.cells.first().filter(|_| self.outcome.cases == 1)
     }
 
     /// The candidate's and the baseline's value in one case.
@@ -115,13 +119,19 @@ impl<'a> Pair<'a> {
     }
 
     fn sentence(&self) -> String {
-        match self.outcome.pattern {
+        let said = match self.outcome.pattern {
             Pattern::Equivalent => self.equivalent(),
             Pattern::Undetected => self.undetected(),
             Pattern::Close => self.close(),
             Pattern::Unclear => self.unclear(),
             Pattern::Flips => self.flips(),
             Pattern::Lead => self.lead(),
+        };
+        match self.comparison.unrated.len() {
+            0 => said,
+            some => {
+                format!("{said} A zero or negative value leaves {} without a ratio.", number::counted(some, "case"))
+            }
         }
     }
 
@@ -195,7 +205,7 @@ impl<'a> Pair<'a> {
             let significant = match (self.outcome.tested, self.outcome.significant) {
                 (0, _) => String::new(),
                 (_, 0) => ", though no single case is significant".into(),
-                (_, all) if all == self.comparison.cells.len() => ", significantly in each".into(),
+                (_, all) if all == self.outcome.cases => ", significantly in each".into(),
                 (_, some) => format!("; {some} {} significant", if some == 1 { "is" } else { "are" }),
             };
             let ends = [self.outcome.least, self.outcome.most].map(|end| self.for_winner(end));
@@ -212,7 +222,7 @@ impl<'a> Pair<'a> {
     }
 
     fn wins(&self) -> String {
-        share_of(self.winner_first([self.outcome.wins, self.outcome.losses])[0], self.comparison.cells.len(), "case")
+        share_of(self.winner_first([self.outcome.wins, self.outcome.losses])[0], self.outcome.cases, "case")
     }
 
     /// `request time (1.92×, in all 6 cases)`
@@ -228,24 +238,20 @@ impl<'a> Pair<'a> {
     /// Where each side is ahead. A mean over both would describe neither.
     fn flips(&self) -> String {
         let (dataset, [candidate, baseline]) = (self.study.dataset, self.names());
-        let (noun, count) = (self.metric.noun(), self.comparison.cells.len());
+        let (noun, count) = (self.metric.noun(), self.outcome.cases);
         let (which, verb) = if self.metric.better.is_some() { ("winner on", "leads") } else { ("higher", "is higher") };
         let divide = divide(dataset, self.comparison);
-        let peak = |gain: f64, margin: f64, cases: usize| {
-            if cases == 1 && divide.is_some() {
-                return format!("by {}", number::ratio(margin));
+        // Only a case that noise does not explain may be quoted.
+        let margin = |ahead: bool, cases: usize| {
+            let margin = |cell: &ComparedCell| speedup(cell.ratio, self.metric.better).powi(if ahead { 1 } else { -1 });
+            let clear = self.comparison.cells.iter().filter(|cell| is_clear(cell) && margin(cell) > 1.0);
+            match clear.max_by(|a, b| margin(a).total_cmp(&margin(b))) {
+                None => String::new(),
+                Some(cell) if cases == 1 && divide.is_some() => format!(", by {}", number::ratio(margin(cell))),
+                Some(cell) => format!(", by up to {}{}", number::ratio(margin(cell)), aside(&self.place(cell))),
             }
-            let cell = self.comparison.cells.iter().find(|cell| speedup(cell.ratio, self.metric.better) == gain);
-            format!(
-                "by up to {}{}",
-                number::ratio(margin),
-                aside(&cell.map(|cell| self.place(cell)).unwrap_or_default())
-            )
         };
-        let (most, least) = (
-            peak(self.outcome.most, self.outcome.most, self.outcome.wins),
-            peak(self.outcome.least, 1.0 / self.outcome.least, self.outcome.losses),
-        );
+        let (most, least) = (margin(true, self.outcome.wins), margin(false, self.outcome.losses));
         let (cause, [ahead, behind]) = match &divide {
             Some(divide) => {
                 (format!("changes with {}", dataset.dimensions[divide.dimension].noun()), words::sides(dataset, divide))
@@ -255,21 +261,21 @@ impl<'a> Pair<'a> {
                 [format!("in {} of {count}", self.outcome.wins), format!("in {}", self.outcome.losses)],
             ),
         };
-        format!("The {which} {noun} {cause}: {candidate} {verb} {ahead}, {most}, and {baseline} {behind}, {least}.")
+        format!("The {which} {noun} {cause}: {candidate} {verb} {ahead}{most}, and {baseline} {behind}{least}.")
     }
 
     /// Says once what stands behind an untested comparison.
     fn caveat(&self) -> String {
         let cells = &self.comparison.cells;
-        let has_spread = cells.iter().all(|cell| {
-            let rows = [cell.baseline_row, cell.candidate_row].map(|row| &self.study.dataset.rows[row]);
-            rows.iter()
-                .all(|row| row.cell(self.comparison.metric).is_some_and(|own| own.n.is_none() && own.sd.is_some()))
-        });
+        let rows = cells.iter().flat_map(|cell| [cell.baseline_row, cell.candidate_row]);
+        let mut sides = rows.filter_map(|row| self.study.dataset.rows[row].cell(self.comparison.metric));
+        let has_spread = sides.any(|side| side.n > Some(1) || side.sd.is_some());
         let known = cells.iter().filter(|cell| cell.ranges_overlap.is_some()).count();
         match (self.outcome.tested, known, cells.iter().filter(|cell| cell.ranges_overlap == Some(true)).count()) {
             (1.., ..) => String::new(),
-            (_, 0, _) if has_spread => " The files do not give the number of runs, so no interval is possible.".into(),
+            (_, 0, _) if has_spread => {
+                " This is untested, since a test needs the spread and number of runs on both sides.".into()
+            }
             (_, 0, _) => " With one value a side, no interval is possible.".into(),
             (_, _, 0) => " This is untested, but the ranges of the runs do not overlap.".into(),
             (_, 1, _) => " This is untested, and the ranges of the runs overlap.".into(),

@@ -18,11 +18,11 @@ pub fn nothing_measured(study: &Study) -> Vec<String> {
         };
         return vec![format!("{what}, so there is nothing to compare or plot. The fields are listed below.")];
     };
-    let which =
-        if rows.len() == 1 { "The run".into() } else { upper_first(&share_of(reasons.len(), rows.len(), "run")) };
+    let rest = format!("Runs failed in {}, and the rest hold no result", share_of(reasons.len(), rows.len(), "row"));
+    let which = if reasons.len() == rows.len() { "Every run failed".into() } else { rest };
     let first = if reasons.iter().all(|other| other == reason) { "The" } else { "The first" };
     vec![
-        format!("{which} failed, so there are no measurements to report."),
+        format!("{which}, so there are no measurements to report."),
         format!("{first} reason given is: {}.", abridged(reason.trim_end_matches('.'), 200)),
     ]
 }

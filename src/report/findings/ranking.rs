@@ -3,7 +3,7 @@
 use crate::analysis::{MARGIN, Outcome, Pairing, Pattern, Study, best_row, compare_rows, groups, measured};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, list, share_of};
-use crate::model::{Better, Dataset, Dimension, Meaning, Metric, number};
+use crate::model::{Better, Dataset, Dimension, Meaning, Metric, number, stats};
 use crate::report::words;
 
 /// Levels that were all measured in the same cases.
@@ -21,13 +21,14 @@ pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
     let Some((first, others)) = fields.split_first() else { return Vec::new() };
     let agrees = |own: &&Field| own.metric().better.is_some() && own.has_winners_of(first);
     let (agreeing, differing): (Vec<&Field>, Vec<&Field>) = others.iter().partition(agrees);
-    let mut found = vec![first.sentence()];
+    let agreeing: Vec<&Field> = agreeing.into_iter().filter(|own| own.has_clear_lead()).collect();
+    let mut found = vec![first.sentence() + &first.elsewhere()];
     let nouns = words::metric_nouns(study.dataset, &agreeing.iter().map(|own| own.metric).collect::<Vec<_>>());
     if let Some(winner) = first.sole_winner().filter(|_| !agreeing.is_empty()) {
         let also = if first.metric().better.is_some() { "also " } else { "" };
         found.push(format!("{} is {also}best on {nouns}.", first.treatment().level_phrase(winner)));
     }
-    found.extend(differing.into_iter().take(2).map(Field::sentence));
+    found.extend(differing.into_iter().take(2).map(|own| own.sentence() + &own.elsewhere()));
     found
 }
 
@@ -94,6 +95,25 @@ impl<'a> Field<'a> {
         let winners = self.winners();
         let is_same = winners.len() == self.cases.len() && winners == other.winners();
         is_same || self.sole_winner().is_some_and(|winner| other.sole_winner() == Some(winner))
+    }
+
+    fn has_clear_lead(&self) -> bool {
+        let order = self.order();
+        self.versus(order[0], order[1]).is_none_or(|outcome| outcome.pattern == Pattern::Lead)
+    }
+
+    /// Says so where the winner is beaten in cases that not all levels have.
+    fn elsewhere(&self) -> String {
+        let (dataset, Some(winner)) = (self.dataset(), self.sole_winner()) else { return String::new() };
+        let others: Vec<usize> = dataset.others(self.dimension).collect();
+        let mut cases = groups(dataset, measured(dataset, self.metric), &others);
+        cases.retain(|case| {
+            case.len() > 1 && case.len() < self.cases[0].len() && case.iter().any(|row| self.level(*row) == winner)
+        });
+        match cases.iter().filter(|case| self.winner(case).is_some_and(|row| self.level(row) != winner)).count() {
+            0 => String::new(),
+            lost => format!(" Where fewer were measured, it is beaten in {}.", share_of(lost, cases.len(), "case")),
+        }
     }
 
     /// The places of the levels within a case, from the best to the worst over all cases.
@@ -192,13 +212,16 @@ impl<'a> Field<'a> {
         rivals.dedup();
         let margin = |rival: &usize| {
             let (outcome, name) = (self.versus(order[0], *rival)?, self.name(rows[*rival]));
+            // From the values that ranked them, which a test's means may not be.
+            let ratios = self.cases.iter().map(|case| self.value(case[order[0]]) / self.value(case[*rival]));
+            let gap = stats::geomean(ratios).filter(|gap| gap.is_normal()).map(|gap| gap.max(1.0 / gap))?;
             let side = if self.metric().better.is_some() { "ahead of" } else { "above" };
             Some(match outcome.pattern {
-                Pattern::Close | Pattern::Equivalent => format!("within 5% of {name}"),
+                _ if gap <= 1.0 + MARGIN => format!("within 5% of {name}"),
                 _ if outcome.tested > 0 && outcome.significant == 0 => {
-                    format!("{} {side} {name} (significantly in no case)", number::ratio(outcome.geomean))
+                    format!("{} {side} {name} (significantly in no case)", number::ratio(gap))
                 }
-                _ => format!("{} {side} {name}", number::ratio(outcome.geomean)),
+                _ => format!("{} {side} {name}", number::ratio(gap)),
             })
         };
         let margins = Some(list(rivals.iter().filter_map(margin))).filter(|text| !text.is_empty());

@@ -1,9 +1,9 @@
 //! How much load fits the SLO, and at what goodput.
 
-use crate::analysis::{Curve, MARGIN, Scaling, Slo, Study, best_row, groups, reference_line};
+use crate::analysis::{Curve, MARGIN, Reading, Scaling, Slo, Study, best_row, groups, reference_line};
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, list, share_of, short_list};
-use crate::model::{Dataset, Dimension};
+use crate::model::{Dataset, Dimension, Row, Rule};
 use crate::report::words;
 
 /// A capacity that leaves more than a tenth of the requests outside the SLO is worth a second look.
@@ -39,8 +39,8 @@ pub fn findings(study: &Study) -> Vec<String> {
 
 fn rows_within(study: &Study, slo: &Slo) -> Option<String> {
     let dataset = study.dataset;
-    let verdict = |reading: &crate::analysis::Reading| {
-        let judged: Vec<(&crate::model::Row, bool)> =
+    let verdict = |reading: &Reading| {
+        let judged: Vec<(&Row, bool)> =
             dataset.rows.iter().filter_map(|row| Some((row, reading.is_met(row)?))).collect();
         let passing: Vec<String> =
             judged.iter().filter(|(_, is_met)| *is_met).map(|(row, _)| dataset.row_phrase(row)).collect();
@@ -82,16 +82,19 @@ impl Serving<'_> {
 
     fn capacity(&self, slo: &Slo) -> String {
         let limits = words::slo_limits(self.study.experiment, self.dataset);
-        let on = |reading: usize| {
-            words::statistic(slo.readings[reading].stat)
-                .filter(|_| self.study.experiment.slo.iter().any(|own| own.stat.is_none()))
+        let on = |reading: &Reading| words::statistic(reading.stat).filter(|_| reading.is_chosen);
+        let sentence = |(index, reading): (usize, &Reading)| {
+            let subject = match (index, on(reading)) {
+                (0, None) => format!("The SLO ({limits})"),
+                (0, Some(stat)) => format!("On {stat}, the SLO ({limits})"),
+                (_, stat) => format!("On {} it", stat.unwrap_or_default()),
+            };
+            format!("{subject} holds {}{}.", self.reach(index), self.holes(slo, index))
         };
-        let opening = on(0).map_or("The SLO".into(), |stat| format!("On {stat}, the SLO"));
-        let mut text = format!("{opening} ({limits}) holds {}{}.", self.reach(0), self.holes());
-        for reading in 1..slo.readings.len() {
-            text += &format!(" On {} it holds {}.", on(reading).unwrap_or_default(), self.reach(reading));
-        }
-        text
+        // Runs that crashed beside others that did not leave no mark on their row.
+        let has_failures = self.study.experiment.notes.iter().any(|note| note.rule == Rule::FailedRun);
+        let failures = has_failures.then(|| "Some runs or requests failed; the warning says where.".to_owned());
+        words::sentences(slo.readings.iter().enumerate().map(sentence).chain(failures))
     }
 
     /// `up to load 16 for default, up to 8 for eagle3 and at no load for fp8`
@@ -127,17 +130,28 @@ impl Serving<'_> {
     }
 
     /// A capacity is the largest load that passes, so a lighter load that does not must be told.
-    fn holes(&self) -> String {
+    fn holes(&self, slo: &Slo, reading: usize) -> String {
         let missed = |curve: &Curve| -> Vec<usize> {
-            let (passing, last) = (curve.passing.first().and_then(Option::as_ref), curve.capacity(0));
-            let below = curve.rows.iter().copied().take_while(|row| last.is_some_and(|last| *row != last));
-            below.filter(|row| passing.is_some_and(|passing| !passing.contains(row))).collect()
+            let below = |reading: usize, row: usize| curve.capacity(reading).is_some_and(|last| row < last);
+            let is_hole = |reading: usize, row: usize| {
+                below(reading, row) && slo.readings[reading].is_met(&self.dataset.rows[row]) == Some(false)
+            };
+            // What the first reading has told goes without saying for a stricter one.
+            curve
+                .rows
+                .iter()
+                .copied()
+                .filter(|row| is_hole(reading, *row) && (reading == 0 || !is_hole(0, *row)))
+                .collect()
         };
         let rows: Vec<usize> = self.scaling.curves.iter().flat_map(missed).collect();
         let load = |rows: &[usize]| self.load.level_phrase(self.level(rows[0]));
         match groups(self.dataset, rows, &[self.scaling.dimension]).as_slice() {
             [] => String::new(),
-            [rows] if self.scaling.curves.len() == 1 => format!(", but not at {}", load(rows)),
+            all if self.scaling.curves.len() == 1 => {
+                let levels: Vec<usize> = all.iter().map(|rows| self.level(rows[0])).collect();
+                format!(", but not at {}", words::levels(self.load, &levels))
+            }
             [rows] => {
                 format!(
                     "; {} also {} it at {}",

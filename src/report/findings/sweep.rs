@@ -5,7 +5,7 @@ use crate::analysis::{
 };
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, span, upper_first};
-use crate::model::{Dataset, Level, number, stats};
+use crate::model::{Dataset, Level, Row, number, stats};
 use crate::report::words;
 
 /// A peak or dip this far beyond both ends is part of the story.
@@ -133,10 +133,10 @@ fn growth(study: &Study, scaling: &Scaling) -> Option<String> {
     let (gain, range) = (number::ratio(value(top)? / value(first)?), words::from_to(sweep, level(first), level(top)));
     let goal = if top == last { peak } else { format!("a peak of {peak}") };
     let mut text = format!("{noun} grows {gain} from {range}{series}, to {goal}");
-    let is_unlimited = sweep.levels[level(top)].as_number().is_some_and(f64::is_infinite);
+
     if knee != top && knee != first {
         text += &format!("; 90% of that is reached by {}", sweep.level_value(level(knee)));
-    } else if knee == last && curve.rows.len() > 2 && !is_unlimited {
+    } else if knee == last && is_still_rising(dataset, scaling, curve) == Some(true) {
         text += ", and has not levelled off";
     }
     if value(last)? < value(top)? * (1.0 - TURN) {
@@ -144,4 +144,14 @@ fn growth(study: &Study, scaling: &Scaling) -> Option<String> {
     }
     let price = scaling.latency.and_then(|latency| course(dataset, scaling.dimension, &[first, top], latency));
     Some(format!("{text}.{}", price.map(|price| format!(" On the way, {price}.")).unwrap_or_default()))
+}
+
+/// Whether the last step clearly gained, and at least as the cube root of the load did.
+fn is_still_rising(dataset: &Dataset, scaling: &Scaling, curve: &Curve) -> Option<bool> {
+    let [_, .., before, last] = curve.rows.as_slice() else { return None };
+    let [before, last] = [before, last].map(|row| &dataset.rows[*row]);
+    let load = |row: &Row| dataset.dimensions[scaling.dimension].levels[row.key[scaling.dimension]].as_number();
+    let (low, high) = (before.sound_cell(scaling.throughput?)?, last.sound_cell(scaling.throughput?)?);
+    let are_apart = low.range().zip(high.range()).is_none_or(|(low, high)| low.1 < high.0);
+    Some(are_apart && high.value / low.value >= (load(last)? / load(before)?).cbrt())
 }

@@ -137,14 +137,14 @@ pub fn overview(study: &Study, dimension: usize) -> Option<Table> {
         table.show(number_column("Range"), |(_, own)| Some(numeric(words::ratio_span(own.least, own.most), own.least)));
     });
     let of = |part: usize, whole: usize| numeric(format!("{part} of {whole}"), part as f64 / whole as f64);
-    table.show(number_column("Ahead in"), |(own, outcome)| Some(of(outcome.wins, own.cells.len())));
+    table.show(number_column("Ahead in"), |(_, outcome)| Some(of(outcome.wins, outcome.cases)));
     table.show(number_column("Significant"), |(_, own)| (own.tested > 0).then(|| of(own.significant, own.tested)));
     table.show(text_column("Outcome"), |(own, _)| Some(outcome_cell(study, own)));
     table.store("geomean ratio", |(own, _)| own.geomean);
     table.store("geomean gain", |(_, outcome)| outcome.geomean);
     table.store("least gain", |(_, outcome)| outcome.least);
     table.store("most gain", |(_, outcome)| outcome.most);
-    table.store("cases", |(own, _)| own.cells.len() as f64);
+    table.store("cases", |(_, outcome)| outcome.cases as f64);
     table.store("ahead", |(_, outcome)| outcome.wins as f64);
     table.store("significant", |(_, outcome)| (outcome.tested > 0).then_some(outcome.significant as f64));
     let subject = if is_pair { treatment.level_phrase(first.candidate) } else { format!("each {}", treatment.noun()) };
@@ -153,7 +153,10 @@ pub fn overview(study: &Study, dimension: usize) -> Option<Table> {
         noun if noun == "cases" => String::new(),
         noun => format!("A case is one of the {noun}."),
     };
-    table.finish(&title, [direction(items.iter().map(|(own, _)| metric(own))), case])
+    table.finish(
+        &title,
+        [direction(items.iter().map(|(own, _)| metric(own))), case, unrated(items.iter().map(|(own, _)| *own))],
+    )
 }
 
 fn outcome_cell(study: &Study, comparison: &Comparison) -> TableCell {
@@ -247,7 +250,12 @@ fn direction<'a>(mut metrics: impl Iterator<Item = &'a Metric>) -> String {
     }
 }
 
-fn explain(items: &[Case]) -> [String; 3] {
+fn unrated<'a>(mut comparisons: impl Iterator<Item = &'a Comparison>) -> String {
+    let has_any = comparisons.any(|own| !own.unrated.is_empty());
+    if has_any { "Cases with a zero or negative side have no ratio.".into() } else { String::new() }
+}
+
+fn explain(items: &[Case]) -> [String; 4] {
     let has = |holds: fn(&ComparedCell) -> bool| items.iter().any(|case| holds(case.cell));
     let evidence = if has(|cell| cell.test.is_some()) {
         "Values are means. Intervals are Welch's on the log ratio, and unadjusted; p is Holm-adjusted over a comparison's cases."
@@ -256,5 +264,10 @@ fn explain(items: &[Case]) -> [String; 3] {
     } else {
         "Untested: a test needs repeated runs that vary."
     };
-    [direction(items.iter().map(|case| case.metric)), evidence.into(), "The CSV holds candidate / baseline.".into()]
+    [
+        direction(items.iter().map(|case| case.metric)),
+        evidence.into(),
+        unrated(items.iter().map(|case| case.comparison)),
+        "The CSV holds candidate / baseline.".into(),
+    ]
 }

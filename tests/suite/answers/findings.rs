@@ -1,6 +1,7 @@
 //! The opening sentences claim what the data supports, and no more.
 
 use super::{assert_says, csv, grid, study, texts};
+use crate::support::Project;
 
 fn arms(before: &[f64], after: &[f64]) -> serde_json::Value {
     let runs = [("before", before), ("after", after)]
@@ -104,5 +105,54 @@ fn one_row_is_read_out() {
 fn runs_that_all_failed_report_no_speed() {
     let page =
         study(r#"[{"engine":"a","latency_ms":0,"error":"refused"},{"engine":"b","latency_ms":0,"error":"refused"}]"#);
-    assert_says(&page, &["Both runs failed", "refused"]);
+    assert_says(&page, &["Every run failed", "refused"]);
+}
+
+#[test]
+fn a_case_that_falls_to_zero_is_a_loss() {
+    let page = study("arm,size,tokens_per_s\nold,1,5.5\nold,2,10.5\nold,4,20.5\nnew,1,7.5\nnew,2,13.5\nnew,4,0\n");
+    assert_says(&page, &["new leads up to size 2", "old at size 4", "1 case without a ratio"]);
+}
+
+#[test]
+fn a_winner_that_loses_where_fewer_were_measured_is_said_to() {
+    let page = study("engine,size,time_s\nred,1,3.5\nred,9,2.5\ngreen,1,2.5\ngreen,9,20.5\nblue,1,4.5\n");
+    assert_says(&page, &["green has the lowest time", "it is beaten in the one case"]);
+}
+
+#[test]
+fn a_small_last_step_is_not_called_growth() {
+    let rises = |last: f64| {
+        let page = study(&format!("concurrency,output_tokens_per_s\n1,50.5\n8,300.5\n64,{last}\n"));
+        page["findings"].to_string().contains("has not levelled off")
+    };
+    assert_eq!([rises(350.5), rises(900.5)], [false, true]);
+}
+
+fn under_slo(limits: &str, table: &str) -> serde_json::Value {
+    let book = format!("[experiment.bench]\nslo = {{ {limits} }}\n");
+    Project::new().with("results/bench.csv", table).with("book.toml", book).experiment()
+}
+
+#[test]
+fn a_load_at_which_requests_fail_misses_the_slo() {
+    let table = "concurrency,p99_ttft_ms,completed,failed_requests\n1,100.5,200,0\n2,150.5,199,1\n4,160.5,20,180\n";
+    let page = under_slo(r#""ttft.p99" = "1 s""#, table);
+    assert_eq!(page["capacity"][0]["passing"], serde_json::json!([1, 2]));
+}
+
+#[test]
+fn lighter_loads_that_miss_are_named_and_a_blank_is_no_miss() {
+    let table = "concurrency,median_ttft_ms,p99_ttft_ms\n1,90.5,3000.5\n2,95.5,2000.5\n4,99.5,\n8,120.5,400.5\n";
+    assert_says(
+        &under_slo(r#"ttft = "1 s""#, table),
+        &["On p99 it holds up to concurrency 8, but not at concurrency 1 and 2."],
+    );
+}
+
+#[test]
+fn a_floor_on_throughput_does_not_rename_the_statistic() {
+    let table = "concurrency,p99_ttft_ms,output_throughput\n1,100.5,50.5\n2,150.5,99.5\n4,1600.5,150.5\n";
+    let page = under_slo(r#""ttft.p99" = "1 s", output_throughput = 40"#, table);
+    assert_eq!(texts(&page["capacity"], "stat"), ["p99"]);
 }
