@@ -110,7 +110,11 @@ fn runs_that_all_failed_report_no_speed() {
 
 #[test]
 fn a_case_that_falls_to_zero_is_a_loss() {
-    let page = study("arm,size,tokens_per_s\nold,1,5.5\nold,2,10.5\nold,4,20.5\nnew,1,7.5\nnew,2,13.5\nnew,4,0\n");
+    let page = study(&csv(
+        "arm,size,accuracy,memory_mb",
+        [("old", 1, 0.55), ("old", 2, 0.65), ("old", 4, 0.75), ("new", 1, 0.75), ("new", 2, 0.85), ("new", 4, 0.0)],
+        |(arm, size, score)| format!("{arm},{size},{score},{size}.25"),
+    ));
     assert_says(&page, &["new leads up to size 2", "old at size 4", "1 case without a ratio"]);
 }
 
