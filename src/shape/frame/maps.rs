@@ -37,8 +37,9 @@ fn infer(flattener: &Flattener, site: &Site, entries: &Entries, samples: &[Vec<&
     let key = |entry: usize| entries.keys.get_index(entry).map_or("", |(key, _)| &***key);
     let is_nested = |entry: &usize| samples[*entry].iter().any(|node| is_container(node) || is_table(node));
     let nested: Vec<usize> = (0..samples.len()).filter(is_nested).collect();
-    if samples.len() - nested.len() > WIDEST && are_data(entries, samples) {
-        return vec![(0..samples.len()).collect()];
+    let data = if samples.len() - nested.len() > WIDEST { data_keys(entries, samples) } else { Vec::new() };
+    if !data.is_empty() {
+        return vec![data];
     }
     let is_described = |entry: usize| {
         let hint = || flattener.enter(site, &key(entry).into()).hint();
@@ -101,16 +102,20 @@ fn key_hint(flattener: &Flattener, site: &Site) -> FieldHint {
     flattener.frames.hint_at(&format!("{}/{{key}}", site.pointer))
 }
 
-/// Whether very many keys of scalars are ids or names, and not the fields of a wide record.
-fn are_data(entries: &Entries, samples: &[Vec<&Node>]) -> bool {
-    let filled: usize = entries.objects().map(|(_, object)| object.keys.len()).sum();
-    let is_sparse = filled * 20 < entries.objects().count() * samples.len();
+/// Of very many keys of scalars, those that are ids or names, and not the fields of a wide record.
+fn data_keys(entries: &Entries, samples: &[Vec<&Node>]) -> Vec<usize> {
+    let (mut uses, objects) = (vec![0; samples.len()], entries.objects().count());
+    let all = entries.objects().flat_map(|(_, object)| object.keys.iter());
+    all.filter_map(|key| entries.keys.get_index_of(key)).for_each(|entry| uses[entry] += 1);
+    let rare: Vec<usize> = (0..uses.len()).filter(|entry| uses[*entry] * 20 < objects).collect();
+    if rare.len() > WIDEST {
+        return rare;
+    }
     let keys: Vec<&&Key> = entries.keys.keys().collect();
     let measures = outline::spread(&keys).filter(|key| Name::of(key).names_a_measure()).count();
-    let texts = outline::spread(samples)
-        .filter(|own| own.iter().any(|node| matches!(node, Node::Text(_) | Node::Bool(_))))
-        .count();
-    is_sparse || (entries.objects().count() < samples.len() && measures < 4 && (texts == 0 || texts > 10))
+    let has_texts = outline::spread(samples).flatten().any(|node| matches!(node, Node::Text(_) | Node::Bool(_)));
+    let is_map = objects * 20 < samples.len() && measures < 4 && !has_texts;
+    (0..samples.len()).filter(|_| is_map).collect()
 }
 
 /// Whether the keys of alike containers are levels, and not the names of quantities or of separate sweeps.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{FieldHint, Level, Over, Progression, Role, stats};
 use crate::shape::frame::reading::{self, ABSENT};
-use crate::shape::frame::{Column, Data, Field, Frame, Frames, Kind, Scope, Trail, retype};
+use crate::shape::frame::{Column, Data, Field, Frame, Frames, Kind, Places, Scope, Trail, retype};
 use crate::shape::naming::sense::{self, Lean};
 use crate::shape::naming::{Name, Tag, Tags, words};
 
@@ -302,33 +302,8 @@ fn explode(frames: &mut Frames, frame: usize, axis: Option<Address>, set: &[usiz
     };
     let places = &mut frames.places;
     let mut columns = retype(leading, places);
-    for column in set.iter().filter(|index| axis != Some((frame, **index))).map(|index| &own.columns[*index]) {
-        let spots: Vec<_> =
-            positions.iter().map(|(row, index)| places.below(&column.trail, *row, "", Some(*index))).collect();
-        let data = match &column.data {
-            Data::Lists(_) => Data::Labels(positions.iter().map(|(row, index)| item(column, *row, *index)).collect()),
-            data => Data::Numbers(
-                positions
-                    .iter()
-                    .map(|(row, index)| data.numbers(*row).get(*index).copied().unwrap_or(ABSENT))
-                    .collect(),
-            ),
-        };
-        let mut field = column.field.clone();
-        field.keys = field
-            .keys
-            .iter()
-            .enumerate()
-            .filter(|(depth, key)| {
-                depth + 1 == field.keys.len() || !words::is_wholly(key, Tag::Curve) || words::tags(key).has(Tag::Loss)
-            })
-            .map(|(_, key)| key.clone())
-            .collect();
-        field.read_name(true);
-        columns.extend(retype(
-            Column { field, data, trail: Trail { spots: spots.into(), suffix: String::new() } },
-            places,
-        ));
+    for index in set.iter().filter(|index| axis != Some((frame, **index))) {
+        columns.extend(retype(items_at(&own.columns[*index], &positions, places), places));
     }
     let container = set.last().map_or(&[][..], |index| own.columns[*index].field.container());
     let is_shared = set.iter().all(|index| own.columns[*index].field.keys.starts_with(container));
@@ -336,4 +311,21 @@ fn explode(frames: &mut Frames, frame: usize, axis: Option<Address>, set: &[usiz
     let parents = positions.iter().map(|(row, _)| *row as u32).collect();
     frames.all.push(Frame { parent: Some(frame), parents, columns, branch, ..Frame::default() });
     true
+}
+
+/// The column of an array's items, each given by its row and index. A key such as `history` is no part of its name.
+fn items_at<'a>(column: &Column, positions: &[(usize, usize)], places: &mut Places) -> Column<'a> {
+    let spots: Vec<_> =
+        positions.iter().map(|(row, index)| places.below(&column.trail, *row, "", Some(*index))).collect();
+    let number = |(row, index): &(usize, usize)| column.data.numbers(*row).get(*index).copied().unwrap_or(ABSENT);
+    let data = match column.data {
+        Data::Lists(_) => Data::Labels(positions.iter().map(|(row, index)| item(column, *row, *index)).collect()),
+        _ => Data::Numbers(positions.iter().map(number).collect()),
+    };
+    let mut field = column.field.clone();
+    let last = field.keys.pop();
+    field.keys.retain(|key| !words::is_wholly(key, Tag::Curve) || words::tags(key).has(Tag::Loss));
+    field.keys.extend(last);
+    field.read_name(true);
+    Column { field, data, trail: Trail { spots: spots.into(), suffix: String::new() } }
 }

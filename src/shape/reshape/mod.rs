@@ -3,6 +3,7 @@
 mod arrays;
 mod long;
 mod melt;
+mod pivoted;
 mod ranks;
 mod split;
 mod wide;

@@ -3,21 +3,21 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::is_named_measure;
 use super::melt::{Melt, Spread};
-use crate::model::{Role, stats, unit};
-use crate::shape::frame::{Column, Data, Frames, Kind, Scope, reading};
+use super::pivoted;
+use crate::model::Role;
+use crate::shape::frame::{Column, Frames, Kind, Scope};
 use crate::shape::naming::sense::{self, Lean};
 use crate::shape::naming::{Name, Tag, Tags, words};
 use crate::source::Key;
 use crate::source::cell::{self, Cell};
 
 /// The columns that are still free, with their positions.
-type Free<'a, 'b> = [(usize, &'b Column<'a>)];
+pub type Free<'a, 'b> = [(usize, &'b Column<'a>)];
 
 /// Melts by each rule in turn, the surest first.
 pub fn melt(frames: &mut Frames, frame: usize) {
-    let rules: [fn(&Free) -> Vec<Melt>; 5] = [stated, numbered, by_prefix, by_suffix, by_key];
+    let rules: [fn(&Free) -> Vec<Melt>; 5] = [stated, numbered, by_prefix, by_suffix, pivoted::by_key];
     let are_metrics = frames.hint_at("{column}").role == Some(Role::Metric);
     for (rank, rule) in rules.into_iter().enumerate().take(if are_metrics { 1 } else { usize::MAX }) {
         let is_free = |(_, column): &(usize, &Column)| {
@@ -37,7 +37,7 @@ pub fn melt(frames: &mut Frames, frame: usize) {
     }
 }
 
-fn levels(spreads: &[Spread]) -> IndexSet<&str> {
+pub fn levels(spreads: &[Spread]) -> IndexSet<&str> {
     spreads.iter().map(|spread| spread.level.as_str()).collect()
 }
 
@@ -124,7 +124,7 @@ fn take_number(column: &Column) -> Option<(String, String, Vec<Key>)> {
 }
 
 /// Whether words could name a variant: they say nothing of what is measured, nor of which part of the work.
-fn is_level(words: &[String]) -> bool {
+pub fn is_level(words: &[String]) -> bool {
     let terms = words::terms(words);
     let tags = Tags::union(terms.iter().copied());
     let name = Name::of(&words.join("_"));
@@ -146,7 +146,7 @@ fn is_level(words: &[String]) -> bool {
             || !tags.has(qualifies | Tags::SETTING | Tag::Repeat | Tag::Id | Tag::Clock))
 }
 
-fn is_variant(level: &str) -> bool {
+pub fn is_variant(level: &str) -> bool {
     // These also say whose memory or time it is.
     words::tags(level).has(Tag::Variant)
         && !matches!(level, "cpu" | "gpu" | "cuda" | "new" | "cached" | "q" | "python" | "before" | "after")
@@ -213,7 +213,7 @@ fn by_affix(free: &Free, is_prefix: bool) -> Vec<Melt> {
 }
 
 /// Whether another column is the ratio of two of these, which shows that the author compares them.
-fn has_ratio(free: &Free, set: &[Spread]) -> bool {
+pub fn has_ratio(free: &Free, set: &[Spread]) -> bool {
     let first =
         |index: usize| free.iter().find(|(own, _)| *own == index).and_then(|(_, column)| column.data.finite().next());
     let values: Vec<f64> = set.iter().take(8).filter_map(|spread| first(spread.column)).collect();
@@ -227,118 +227,4 @@ fn has_ratio(free: &Free, set: &[Spread]) -> bool {
             .any(|own| (stored - own).abs() <= 0.006 + own.abs() * 0.01)
     };
     ratios.take(8).any(|stored| values.iter().any(|a| values.iter().any(|b| a != b && fits(stored, a / b))))
-}
-
-/// Keys that name no measurement at all, beside each other in one object or table.
-fn by_key(free: &Free) -> Vec<Melt> {
-    let mut by_container: IndexMap<&[Key], Vec<(usize, &Column)>> = IndexMap::new();
-    for (index, column) in free
-        .iter()
-        .filter(|(_, own)| own.data.is_numeric() && own.field.scope == Scope::Plain && !own.field.keys.is_empty())
-    {
-        by_container.entry(column.field.container()).or_default().push((*index, column));
-    }
-    let mut melts: Vec<Melt> = Vec::new();
-    for (container, columns) in by_container {
-        let Some(melt) = bare_columns(free, container, &columns) else { continue };
-        let shares_levels = |own: &&mut Melt| levels(&own.spreads).contains(melt.spreads[0].level.as_str());
-        match melts.iter_mut().take(16).find(shares_levels) {
-            Some(own) => {
-                own.spreads.extend(melt.spreads);
-                own.is_unsure &= melt.is_unsure && !Name::parse(container, false).names_a_measure();
-            }
-            None => melts.push(melt),
-        }
-    }
-    melts
-}
-
-fn looks_chosen(column: &Column) -> bool {
-    let mut levels = stats::sorted(&column.data.finite().take(512).collect::<Vec<_>>());
-    levels.dedup();
-    reading::look_chosen(&levels)
-}
-
-fn bare_columns(free: &Free, container: &[Key], columns: &Free) -> Option<Melt> {
-    let subject = Name::parse(container, false);
-    let is_under_measure =
-        subject.names_a_measure() || columns[0].1.field.branch.iter().any(|key| Name::of(key).names_a_measure());
-    let is_measured = |column: &Column| {
-        is_under_measure
-            || matches!(column.data, Data::Arrays(_))
-            || column.field.stated_unit.is_some()
-            || (!column.data.is_whole() && !looks_chosen(column))
-            || is_variant(column.field.key())
-    };
-    let says_nothing = |key: &str| {
-        let name = Name::of(key);
-        name.part.is_none()
-            && !name.names_a_measure()
-            && !name.own.has(Tag::Count | Tag::Size | Tag::Spare | Tag::Part | Tag::Limit)
-    };
-    let first = columns
-        .iter()
-        .find(|(_, own)| is_level(&words::split(own.field.key())) && is_measured(own))
-        .map(|(index, _)| *index);
-    let is_bare = |(index, column): &&(usize, &Column)| {
-        let key = column.field.key();
-        let is_measured = |column: &Column| {
-            is_measured(column) || (first.is_some_and(|first| first < *index) && !looks_chosen(column))
-        };
-        (is_level(&words::split(key)) || (subject.names_a_measure() && says_nothing(key)))
-            && is_measured(column)
-            && (words::number(key).is_none() || column.field.name.part.is_none())
-    };
-    let (bare, named): (Vec<&(usize, &Column)>, Vec<_>) = columns.iter().partition(is_bare);
-    let spreads: Vec<Spread> = bare
-        .iter()
-        .map(|(index, column)| {
-            let part = column
-                .field
-                .name
-                .part
-                .iter()
-                .filter(|_| column.field.stated_unit.is_some() || column.field.implied.is_some())
-                .filter(|part| part.is_spread())
-                .map(|part| part.name().into());
-            Spread {
-                column: *index,
-                level: column.field.key().to_owned(),
-                keys: container.iter().cloned().chain(part).collect(),
-            }
-        })
-        .collect();
-    if levels(&spreads).len() < 2 {
-        return None;
-    }
-    let is_sure = spreads.iter().any(|own| is_variant(&own.level) || words::tags(&own.level).has(Tag::Switch))
-        || has_ratio(free, &spreads);
-    let is_other_result = |(_, column): &&(usize, &Column)| {
-        let own = Name::of(column.field.key());
-        !own.tags.has(Tags::DERIVED)
-            && (own.names_a_measure() && is_named_measure(column) && !looks_chosen(column)
-                || (is_under_measure && own.own.has(Tag::Part))
-                || own.part.is_some())
-    };
-    let sizes = bare
-        .iter()
-        .filter(|(_, own)| own.field.name.part.is_none())
-        .filter_map(|(_, column)| stats::median(&column.data.finite().take(256).map(f64::abs).collect::<Vec<_>>()));
-    let span = stats::extent(sizes).map_or(f64::INFINITY, |(least, most)| most / least);
-    let are_alike = span <= if bare.len() > 5 { 1e4 } else { 200.0 };
-    let is_one_unit = bare
-        .iter()
-        .filter_map(|(_, own)| own.field.stated_unit.as_deref())
-        .map(|unit| if unit::is_time(unit) { "s" } else { unit })
-        .collect::<FxHashSet<_>>()
-        .len()
-        <= 1;
-    let others = named.into_iter().filter(is_other_result).count();
-    let is_pivoted =
-        is_one_unit && ((is_sure && others <= bare.len()) || (others == 0 && (is_under_measure || are_alike)));
-    is_pivoted.then(|| Melt {
-        spreads,
-        parent: container.last().cloned(),
-        is_unsure: (!is_sure || span > 1e4) && container.is_empty() && !bare.iter().all(|(_, own)| own.data.is_array()),
-    })
 }

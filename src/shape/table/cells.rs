@@ -118,6 +118,11 @@ impl Group<'_> {
         if family.array == Some(column) || (reported.is_empty() && family.count.is_none()) {
             return Some(Estimate { reported, ..Estimate::of_runs(runs, sources)? });
         }
+        Some(Estimate { reported, sources, ..self.of_statistics(family, row, column)? })
+    }
+
+    /// The estimate of one row that has no raw values, about the centre in `column`.
+    fn of_statistics(&self, family: &Family, row: u32, column: usize) -> Option<Estimate> {
         let stated = |stat: Statistic| self.number(family.part(stat), row);
         let n = self
             .number(family.count, row)
@@ -133,7 +138,7 @@ impl Group<'_> {
             .or(se.zip(root).map(|(se, root)| se * root))
             .filter(|sd| sd.is_finite());
         let is_median = family.part(Statistic::Median) == Some(column);
-        let value = *runs.first()?;
+        let value = self.number(Some(column), row)?;
         Some(Estimate {
             value,
             center: if is_median { Center::Median } else { Center::Mean },
@@ -144,9 +149,7 @@ impl Group<'_> {
             max: stated(Statistic::Max),
             sd,
             se: se.or(sd.zip(root).map(|(sd, root)| sd / root)),
-            runs: Vec::new(),
-            reported,
-            sources,
+            ..Estimate::default()
         })
     }
 

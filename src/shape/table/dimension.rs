@@ -3,50 +3,20 @@
 use super::class::Class;
 use super::{Setting, runs};
 use crate::model::{Dimension, DimensionKind, Level, Progression, Role};
-use crate::shape::frame::Kind;
+use crate::shape::frame::{Field, Kind};
 use crate::shape::naming::{Name, Tag, Tags, label, sense, stamp, words};
 
 /// A dimension, and the place among its levels of each of the setting's.
 pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool) -> (Dimension, Vec<u32>) {
-    let field = &setting.column.field;
-    let kind = kind(setting);
-    let levels = &setting.coded.levels;
-    let is_ordered = kind == DimensionKind::Sweep || levels.iter().all(|level| !matches!(level, Level::Text(_)));
-    let is_by_path = field.kind == Kind::Path;
-    let suffix = |level: &Level| {
-        Some(level.to_string()).and_then(|text| {
-            Some(
-                text.strip_prefix(|c: char| c.is_ascii_digit())?
-                    .trim_start_matches(|c: char| c.is_ascii_digit())
-                    .to_owned(),
-            )
-        })
-    };
-    let are_sizes = || levels.iter().all(|level| suffix(level).is_some() && suffix(level) == suffix(&levels[0]));
-    let places =
-        if is_ordered || is_by_path || are_sizes() { runs::ranks(levels) } else { (0..levels.len() as u32).collect() };
+    let (kind, levels) = (kind(setting), &setting.coded.levels);
+    let places = if has_an_order(setting, kind) { runs::ranks(levels) } else { (0..levels.len() as u32).collect() };
     let mut ordered = levels.clone();
     levels.iter().zip(&places).for_each(|(level, place)| ordered[*place as usize] = level.clone());
 
-    let mut field = field.clone();
-    let is_nameless = field.hint.name.is_none() && words::is_wholly(field.key(), Tag::Axis);
-    let renamed = branch.filter(|_| is_nameless).map(|branch| {
-        words::split(branch)
-            .into_iter()
-            .filter(|word| !words::lookup(word).has(Tag::Section | Tag::Generic))
-            .collect::<Vec<_>>()
-    });
-    if let Some(own) =
-        renamed.filter(|own| !own.is_empty() && !Name::of(&own.join("_")).names_a_measure() || *own == ["rate"])
-    {
-        field.keys = vec![own.join("_").into()];
-        field.read_name(false);
-    }
-    let shorthands = [("c", "concurrency"), ("in", "input_length"), ("out", "output_length")];
-    let is_shorthand = is_language_model && field.hint.name.is_none() && kind == DimensionKind::Sweep;
-    if let Some((short, full)) = shorthands.into_iter().find(|(short, _)| is_shorthand && *short == field.key()) {
-        field.spellings.push(short.to_owned());
-        field.keys = vec![full.into()];
+    let mut field = setting.column.field.clone();
+    if let Some(name) = fuller_name(&field, branch, is_language_model && kind == DimensionKind::Sweep) {
+        field.spellings.extend(field.spellings.is_empty().then(|| field.key().to_owned()));
+        field.keys = vec![name.into()];
         field.read_name(false);
     }
     let is_timed = setting.class == Class::Clock
@@ -70,6 +40,36 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
         baseline: None,
     };
     (dimension, places)
+}
+
+/// Numbers, flags, parts of paths and sizes such as `7b` are sorted. Other names stand as first seen.
+fn has_an_order(setting: &Setting, kind: DimensionKind) -> bool {
+    let suffix = |level: &Level| match level {
+        Level::Text(text) if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            Some(text.trim_start_matches(|c: char| c.is_ascii_digit()).to_owned())
+        }
+        _ => None,
+    };
+    let levels = &setting.coded.levels;
+    kind == DimensionKind::Sweep
+        || setting.column.field.kind == Kind::Path
+        || levels.iter().all(|level| !matches!(level, Level::Text(_)))
+        || levels.iter().all(|level| suffix(level).is_some() && suffix(level) == suffix(&levels[0]))
+}
+
+/// A sweep called `x` takes its branch's name, and the shorthands of LLM serving are spelled out.
+fn fuller_name(field: &Field, branch: Option<&str>, is_serving: bool) -> Option<String> {
+    match field.key() {
+        _ if field.hint.name.is_some() => None,
+        "c" if is_serving => Some("concurrency".to_owned()),
+        "in" if is_serving => Some("input_length".to_owned()),
+        "out" if is_serving => Some("output_length".to_owned()),
+        key => {
+            let mut own = words::split(branch.filter(|_| words::is_wholly(key, Tag::Axis))?);
+            own.retain(|word| !words::lookup(word).has(Tag::Section | Tag::Generic));
+            Some(own.join("_")).filter(|name| name == "rate" || !(name.is_empty() || Name::of(name).names_a_measure()))
+        }
+    }
 }
 
 fn kind(setting: &Setting) -> DimensionKind {
