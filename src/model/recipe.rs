@@ -85,6 +85,8 @@ pub enum Role {
     Provenance,
     /// Any text here is the reason why the run failed.
     Failure,
+    /// `true`, 1 or `warmup` here marks a run that is left out.
+    WarmUp,
     Ignore,
 }
 

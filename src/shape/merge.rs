@@ -69,6 +69,8 @@ impl Join {
         {
             return None;
         }
+        // A summary and its runs may know one sweep by two names.
+        let is_nested = into.branch.first().is_some_and(|first| from.branch.first() == Some(first));
         let mut dimensions = Vec::new();
         for (own, is_anonymous) in a.dimensions.iter().zip(&into.is_anonymous) {
             let is_free = |other: &usize| !dimensions.contains(other);
@@ -76,7 +78,9 @@ impl Join {
                 .filter(is_free)
                 .find(|other| b.dimensions[*other].name == own.name && is_within(&b.dimensions[*other], own));
             let alike = |other: &usize| {
-                (own.kind != DimensionKind::Sweep || *is_anonymous != from.is_anonymous[*other])
+                (own.kind != DimensionKind::Sweep
+                    || *is_anonymous != from.is_anonymous[*other]
+                    || (is_nested && own.progression.is_some() && own.progression == b.dimensions[*other].progression))
                     && is_within(&b.dimensions[*other], own)
             };
             dimensions.push(named.or_else(|| (0..b.dimensions.len()).filter(is_free).find(alike))?);

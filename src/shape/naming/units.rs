@@ -6,7 +6,7 @@ use crate::model::unit;
 
 /// Takes the unit out of a key's words. A rate leaves a word that says so: `tokens_per_s` leaves `throughput`.
 pub fn take(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
-    let rate = take_rate(words);
+    let rate = take_rate(words, is_bracketed);
     let is_share = words.last().is_some_and(|last| listed(last) == Some("%"));
     if rate.is_none() || is_share { take_plain(words, is_bracketed) } else { rate }
 }
@@ -15,7 +15,7 @@ fn listed(word: &str) -> Option<&'static str> {
     VOCABULARY.units.get(word).copied()
 }
 
-fn take_rate(words: &mut Vec<String>) -> Option<String> {
+fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     let period =
         |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|u| matches!(*u, "s" | "min" | "h")) };
     let is_duration = || {
@@ -40,9 +40,17 @@ fn take_rate(words: &mut Vec<String>) -> Option<String> {
         _ if tags.has(Tags::MEASURE | Tag::Output | Tag::Part) => ("1", Some(things.clone())),
         other => listed(other).map_or((other, Some(words::singular(other).unwrap_or(other.to_owned()))), |u| (u, None)),
     };
-    let unit = format!("{amount}/{per}");
-    words.drain(at..at + length);
-    name_rate(words, at, noun);
+    // `k tok/s` is not tok/s. Within a name such as `top_k_tok_s` the letter is no factor.
+    let factor = at.checked_sub(1).and_then(|before| match words[before].as_str() {
+        word @ ("thousand" | "million" | "billion" | "kilo" | "mega" | "giga") => Some(word.to_owned()),
+        "k" if before == 0 || is_bracketed => Some("k".to_owned()),
+        word @ ("m" | "g") if before == 0 || is_bracketed => Some(word.to_uppercase()),
+        _ => None,
+    });
+    let start = at - usize::from(factor.is_some());
+    let unit = format!("{}{amount}/{per}", factor.map(|factor| factor + " ").unwrap_or_default());
+    words.drain(start..at + length);
+    name_rate(words, start, noun);
     Some(unit)
 }
 
@@ -125,7 +133,9 @@ pub fn noun(unit: &str) -> &'static str {
 pub fn spelled(text: &str) -> String {
     let mut words = words::split(text);
     let is_plain = words.len() == 1 && !text.contains(['b', 'M']);
-    let rate = take_rate(&mut words).filter(|unit| unit.starts_with("tok/") || unit.starts_with("req/"));
+    let is_bare_rate = words.len() <= 2 || (words.len() == 3 && words[1] == "per");
+    let rate = take_rate(&mut words, true)
+        .filter(|unit| is_bare_rate && (unit.starts_with("tok/") || unit.starts_with("req/")));
     let plain = || words.first().and_then(|word| listed(word)).filter(|_| is_plain).map(str::to_owned);
-    rate.filter(|_| words.len() <= 2).or_else(plain).unwrap_or_else(|| text.trim().to_owned())
+    rate.or_else(plain).unwrap_or_else(|| text.trim().to_owned())
 }

@@ -198,7 +198,7 @@ fn rename(frames: &Frames, column: &mut Column, metric: Option<&Level>, unit: Op
             .or(&FieldHint { role: None, ..field.hint.clone() });
         field.read_name(column.data.is_array());
         field.name.unit = field.name.unit.take().or(own.unit);
-        let is_setting = sense::lean(&given) == Lean::Setting || given.own.has(Tag::Category);
+        let is_setting = (sense::lean(&given) == Lean::Setting && unit.is_none()) || given.own.has(Tag::Category);
         field.implied = (!is_setting && field.keys.len() == 1 && column.data.is_numeric())
             .then_some((Role::Metric, "a row of a long table names it"));
     }

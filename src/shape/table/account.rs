@@ -3,7 +3,7 @@
 use super::class::{Class, Rank, Verdict};
 use super::draft::Table;
 use super::metric::{Plan, Recipe};
-use crate::model::{Dataset, Over, Role};
+use crate::model::{Dataset, Over, Role, Rule, number};
 use crate::shape::explain::Explanation;
 use crate::shape::frame::{Frames, Kind};
 use crate::shape::ledger::Ledger;
@@ -17,6 +17,7 @@ impl Ledger {
                 Class::Repeat => (Role::Repeat, "repeat index"),
                 Class::Request => (Role::Request, "request index"),
                 Class::Failure => (Role::Failure, "failure"),
+                Class::WarmUp => (Role::WarmUp, "warm-up mark"),
                 Class::Provenance | Class::Clock | Class::Counter | Class::Outcome => (Role::Provenance, "provenance"),
                 Class::Context | Class::Candidate(_) => (Role::Context, "context"),
                 Class::Measure => (Role::Metric, "metric"),
@@ -51,6 +52,16 @@ impl Ledger {
                     Some("it never varies"),
                 );
             }
+        }
+    }
+
+    /// Notes the rows that a column marks as warm-ups.
+    pub(super) fn note_warm_ups(&mut self, table: &Table) {
+        let left_out = table.runs.warm_ups;
+        if left_out > 0 {
+            let detail =
+                || format!("{} of {}", number::count(left_out), number::counted(table.runs.groups.ids.len(), "row"));
+            self.case(Rule::Reading, "Runs that the file marks as warm-ups are left out", detail, None);
         }
     }
 
@@ -89,7 +100,7 @@ impl Ledger {
                 .iter()
                 .all(|(_, own)| own.array != Some(*column))
                 .then(|| ("metric", metric, vec![*column])),
-            Recipe::Tally => None,
+            Recipe::Tally | Recipe::Failures => None,
         });
         for (noun, metric, members) in of_distributions.chain(of_metrics) {
             let what = format!("{noun} {}", metric.name);

@@ -15,6 +15,8 @@ const MOST_SOURCES: usize = 100;
 /// The rows of one key that did not fail, in run order.
 pub struct Group<'a> {
     pub rows: &'a [u32],
+    /// With those that failed.
+    pub all: &'a [u32],
     pub runs: &'a Runs,
     /// Rows that hold a statistic of these.
     pub summaries: &'a [&'a (u32, String)],
@@ -40,9 +42,10 @@ impl Group<'_> {
                 self.reduced(*column, *stat, &sorted.last()?.1)
             }
             Recipe::Shared(column) => self.shared(*column, plan),
+            Recipe::Failures => self.failures(),
             Recipe::Tally => Estimate::of_runs(
                 self.runs.by_run(self.rows).map(|run| run.len() as f64).collect(),
-                (0..self.columns.len()).map(|column| self.sources(column, true)).find(|own| !own.is_empty())?,
+                self.record_sources()?,
             ),
         };
         let cells = plan.metrics.iter().map(cell).collect();
@@ -64,6 +67,16 @@ impl Group<'_> {
         let first = |run: &[u32]| run.iter().copied().find(|row| self.number(Some(column), *row).is_some());
         let rows = self.runs.by_run(self.rows).filter_map(first).take(MOST_SOURCES);
         rows.filter_map(|row| self.places.source(&self.columns.get(column)?.trail, row as usize, to_parent)).collect()
+    }
+
+    fn record_sources(&self) -> Option<Vec<String>> {
+        (0..self.columns.len()).map(|column| self.sources(column, true)).find(|own| !own.is_empty())
+    }
+
+    fn failures(&self) -> Option<Estimate> {
+        let mut sound = self.rows.iter().peekable();
+        let failed = |run: &[u32]| run.iter().filter(|row| sound.next_if_eq(row).is_none()).count() as f64;
+        Estimate::of_runs(self.runs.by_run(self.all).map(failed).collect(), self.record_sources()?)
     }
 
     fn of_runs(&self, column: usize) -> Option<Estimate> {

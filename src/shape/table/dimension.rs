@@ -121,6 +121,7 @@ fn kind(setting: &Setting) -> DimensionKind {
         {
             DimensionKind::Condition
         }
+        () if name.own_words.concat().contains("warmup") => DimensionKind::Condition,
         () if is_said && !(may_name_variants && has_variants) => DimensionKind::Condition,
         () if is_work && !has_variants && (field.is_anonymous || !name.head().has(Tag::Category)) => {
             DimensionKind::Condition

@@ -80,6 +80,7 @@ impl Table<'_> {
             let summaries = &summaries[from..summaries.partition_point(|(row, _)| group_of(*row) <= group_of(all[0]))];
             let (cells, distributions) = Group {
                 rows: &sound,
+                all,
                 runs: self.runs,
                 summaries,
                 columns: &self.measures,
@@ -99,8 +100,11 @@ impl Table<'_> {
         if !self.is_detail {
             ledger.explain_dataset(self, &dataset, &plan, &reasons);
         }
-        let is_computed =
-            plan.metrics.iter().map(|(_, recipe)| matches!(recipe, Recipe::Reduced(..) | Recipe::Tally)).collect();
+        let is_computed = plan
+            .metrics
+            .iter()
+            .map(|(_, recipe)| matches!(recipe, Recipe::Reduced(..) | Recipe::Tally | Recipe::Failures))
+            .collect();
         Draft {
             dataset,
             branch,
@@ -157,7 +161,8 @@ impl Table<'_> {
             let most = self.runs.by_run(&self.runs.rows).map(<[u32]>::len).max().unwrap_or(0);
             (0..self.measures.len())
                 .for_each(|column| plan.add_sampled(column, &self.measures, most, self.is_language_model));
-            plan.add_tally(plan.metrics.iter().any(|(own, _)| own.meaning.is_request_latency()));
+            plan.add_tallies(self.failures.rows().next().is_some());
+            reasons.fill(Some((Over::Requests, "the rows that share a key are requests or samples")));
         } else {
             let has_repeats = self.runs.has_repeats();
             for family in family::families(&self.measures) {

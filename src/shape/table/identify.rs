@@ -31,7 +31,14 @@ pub fn dimensions(settings: &[Setting], rows: usize) -> Vec<usize> {
         let finer = groups.refine(&setting.coded.codes);
         let split =
             Split { setting, before: &groups, after: &finer, repeats: repeats.as_ref(), requests: requests.as_ref() };
-        if setting.class == Class::Candidate(Rank::Forced) || (finer.count > groups.count && split.is_accepted()) {
+        let is_restated = || {
+            setting.coded.levels.len() > 1
+                && taken.iter().any(|own: &usize| {
+                    settings[*own].coded.levels == setting.coded.levels
+                        && settings[*own].coded.codes == setting.coded.codes
+                })
+        };
+        if (setting.class == Rank::Forced && !is_restated()) || (finer.count > groups.count && split.is_accepted()) {
             taken.push(index);
             groups = finer;
         }

@@ -60,7 +60,10 @@ impl Leftover<'_> {
             |other: &Setting| other.column.field.kind == Kind::Value && other.coded.codes == setting.coded.codes;
         let is_redundant = is_made && (field.is_anonymous || all.iter().any(restates));
         let names_the_row = !setting.is_numeric() && self.runs.groups.is_complete();
-        (!is_index || names_the_row) && !is_redundant && setting.coded.given().next().is_some()
+        (!is_index || names_the_row)
+            && setting.class != Class::WarmUp
+            && !is_redundant
+            && setting.coded.given().next().is_some()
     }
 
     /// Whether all runs of a row agree in it.

@@ -22,6 +22,8 @@ pub enum Recipe {
     Shared(usize),
     /// The number of rows in each run.
     Tally,
+    /// The number of rows in each run that failed.
+    Failures,
 }
 
 /// The metrics and distributions of a dataset, with how to fill them.
@@ -111,19 +113,24 @@ impl Plan {
         }
     }
 
-    pub fn add_tally(&mut self, is_of_requests: bool) {
-        let (name, meaning) =
-            if is_of_requests { ("requests", Meaning::Requests) } else { ("samples", Meaning::Count) };
-        let label = label::of_key(name);
-        let metric = Metric {
-            name: name.to_owned(),
-            quantity: name.to_owned(),
-            quantity_label: label.clone(),
-            label,
-            meaning,
-            ..Metric::default()
+    /// Adds the number of rows in a run that were measured, and of those that failed.
+    pub fn add_tallies(&mut self, has_failures: bool) {
+        let are_requests = self.metrics.iter().any(|(own, _)| own.meaning.is_request_latency());
+        let (noun, meaning) = if are_requests { ("requests", Meaning::Requests) } else { ("samples", Meaning::Count) };
+        let tally = |name: String, meaning: Meaning| {
+            let (label, better) = (label::of_key(&name), meaning.direction());
+            Metric {
+                quantity: name.clone(),
+                name,
+                quantity_label: label.clone(),
+                label,
+                meaning,
+                better,
+                ..Metric::default()
+            }
         };
-        self.metrics.push((metric, Recipe::Tally));
+        self.metrics.push((tally(noun.to_owned(), meaning), Recipe::Tally));
+        self.metrics.extend(has_failures.then(|| (tally(format!("failed_{noun}"), Meaning::Errors), Recipe::Failures)));
     }
 
     /// Makes names and labels distinct, and takes a run's length for bookkeeping where a rate or a latency is the result.

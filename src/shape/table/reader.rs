@@ -7,7 +7,7 @@ use super::leftovers::{self, Leftover};
 use super::runs::{self, Runs};
 use super::survey::Survey;
 use super::{Partition, Setting, identify, lift, listing};
-use crate::model::{Rule, number, wording};
+use crate::model::{Role, Rule, number, wording};
 use crate::shape::frame::{Column, Frames};
 use crate::shape::ledger::Ledger;
 
@@ -97,7 +97,12 @@ fn read_frame(survey: &mut Survey, frame: usize, failures: &Failures, ledger: &m
     };
     let is_side = frames.all[frame].parent.is_some_and(|parent| survey.measures(parent).next().is_some());
     let (table, mut drafts) = draft_with_blocks(table, is_side, ledger);
+    ledger.note_warm_ups(&table);
     if let Some(Keyed { dimensions, runs }) = by_kind {
+        for kind in dimensions.iter().filter(|own| table.dimensions.iter().all(|other| other.address != own.address)) {
+            let explanation = ledger.explanations.get_mut(&kind.address);
+            explanation.into_iter().for_each(|own| own.revise(Role::Setting, "kind of request".to_owned(), None));
+        }
         drafts.push(
             Table { dimensions, runs: &runs, attributes: Vec::new(), is_detail: true, ..table.clone() }.draft(ledger),
         );

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashSet;
 
-use super::class::Class;
+use super::class::{self, Class};
 use super::identify::FEW_RUNS;
 use super::{Partition, Setting, failure};
 use crate::model::{Level, Over};
@@ -24,6 +24,8 @@ pub struct Runs {
     pub runs: Option<Partition>,
     /// Rows that hold a statistic of the others in their group, with its name.
     pub summaries: Vec<(u32, String)>,
+    /// How many rows are left out as warm-ups.
+    pub warm_ups: usize,
 }
 
 impl Runs {
@@ -53,18 +55,23 @@ impl Runs {
         let mut rows = sorted_by_group(&groups);
         let summarising: FxHashSet<u32> = summaries.iter().map(|(row, _)| *row).collect();
         rows.retain(|row| summarising.is_empty() || !summarising.contains(row));
+        let measured = rows.len();
+        for marks in settings.iter().filter(|own| own.class == Class::WarmUp) {
+            let is_marked: Vec<bool> = marks.coded.levels.iter().map(class::is_warm_up).collect();
+            rows.retain(|row| !is_marked[marks.coded.codes[*row as usize] as usize]);
+        }
         for own in rows.chunk_by_mut(|a, b| groups.ids[*a as usize] == groups.ids[*b as usize]) {
             match &runs {
                 Some(runs) if runs.count == groups.count => {}
                 _ => own.sort_by(|a, b| turn(*a).cmp(turn(*b)).then(run(*a).cmp(&run(*b)))),
             }
         }
-        Self { rows, groups, runs, summaries }
+        Self { warm_ups: measured - rows.len(), rows, groups, runs, summaries }
     }
 
     /// Each row on its own, or the first of each group.
     pub fn single(rows: Vec<u32>, groups: Partition) -> Self {
-        Self { rows, groups, runs: None, summaries: Vec::new() }
+        Self { rows, groups, runs: None, summaries: Vec::new(), warm_ups: 0 }
     }
 
     pub fn by_group(&self) -> impl Iterator<Item = &[u32]> {
@@ -222,6 +229,10 @@ fn requests(
     };
     let is_timed = || settings.iter().any(|own| own.class == Class::Clock && own.address.0 == frame);
     let looks_so = are_of_requests(measures) && within.mean_size() >= 10.0 && (has_own_lengths() || is_timed());
-    let is_stated = matches!(own.over, Some(Over::Requests | Over::RequestsByRun));
+    let is_sample = |column: &&Column| {
+        column.field.hint.over == Some(Over::Requests) && !column.data.is_array() && column.field.name.part.is_none()
+    };
+    let is_stated = matches!(own.over, Some(Over::Requests | Over::RequestsByRun))
+        || (!measures.is_empty() && measures.iter().filter(|own| is_sample(own)).count() * 2 > measures.len());
     (is_stated || is_indexed || is_listed || looks_so || within.mean_size() > FEW_RUNS).then_some(within)
 }

@@ -52,7 +52,7 @@ pub fn basis(settings: &[Setting], candidates: &[usize], taken: &[usize], groups
     for (member, must_cross) in crossing.chain(nested) {
         let finer = so_far.refine(&member.coded.codes);
         let least = if member.setting.class <= Rank::Path { 0.75 } else { 1.0 };
-        let is_forced = must_cross && member.setting.class == Class::Candidate(Rank::Forced);
+        let is_forced = must_cross && member.is_taken && member.setting.class == Class::Candidate(Rank::Forced);
         let crosses =
             fill(&so_far, member, &finer) >= least && (member.setting.class <= Rank::Path || !chosen.is_empty());
         if is_forced || (finer.count > so_far.count && (!must_cross || crosses)) {

@@ -28,6 +28,45 @@ fn a_failed_repeat_is_left_out_of_its_mean() {
 }
 
 #[test]
+fn failed_requests_are_counted_and_left_out() {
+    let experiment =
+        read("a.csv", "users,request_id,ttft_ms,success\n1,0,2.5,true\n1,1,3.5,true\n4,0,0.1,false\n4,1,7.5,true\n");
+    let value = |levels, metric| &cell(&experiment, levels, metric)["value"];
+    assert_eq!(
+        [value("1", "failed_requests"), value("4", "failed_requests"), value("4", "ttft.mean")],
+        [0.0, 1.0, 7.5]
+    );
+}
+
+#[test]
+fn marked_warm_ups_are_left_out_with_a_note() {
+    for (key, warm, real) in [("warmup", "true", "false"), ("phase", "warm-up", "measure")] {
+        let text = format!(
+            "impl,{key},ms\na,{warm},90.1\na,{real},2.5\na,{real},3.5\nb,{warm},70.3\nb,{real},4.1\nb,{real},4.3\n"
+        );
+        let experiment = read("a.csv", &text);
+        assert_eq!(cell(&experiment, "a", "time")["runs"], json!([2.5, 3.5]));
+        assert!(has_note(&experiment, "reading"));
+    }
+}
+
+#[test]
+fn a_very_long_level_is_still_a_level() {
+    let long = "wide ".repeat(90);
+    let experiment = read("a.csv", &format!("variant,threads,ms\na,1,1.31\n{long},1,9.72\na,2,0.83\n{long},2,5.14\n"));
+    assert_eq!(outline(&experiment), ["variant:treatment threads:sweep | time:ms:lower"]);
+}
+
+#[test]
+fn a_unit_keeps_its_factor() {
+    let experiment = read(
+        "a.csv",
+        "impl,metric,value,unit\na,latency,9.1,ms\na,rate,1.2,k tok/s\nb,latency,7.3,ms\nb,rate,0.9,k tok/s\n",
+    );
+    assert_eq!(outline(&experiment), ["impl:treatment | latency:ms:lower rate:k tok/s:higher"]);
+}
+
+#[test]
 fn gaps_are_no_failures() {
     assert!(!has_note(&read("a.csv", "model,1,4\na,37.6,66.3\nb,27.3,\n"), "failed-run"));
     assert!(!has_note(&read("a.csv", "batch,ms,accuracy,max_error\n1,1.31,N/A,0.02\n2,2.72,N/A,0.03\n"), "failed-run"));

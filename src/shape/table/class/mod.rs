@@ -25,6 +25,8 @@ pub enum Class {
     Request,
     Repeat,
     Failure,
+    /// Marks the runs that only warmed the system up.
+    WarmUp,
     /// A result that is a word or a flag.
     Outcome,
     Candidate(Rank),
@@ -84,20 +86,23 @@ pub fn classify(frame: &Frame) -> Vec<Verdict> {
     for column in &frame.columns {
         let counts_samples =
             !column.field.container().is_empty() && summaries.contains(column.field.container()) && is_count(column);
-        let own = stated(column).or_else(|| structural(column)).unwrap_or_else(|| match &column.data {
-            Data::Labels(coded) => text(column, coded, is_leading),
-            Data::Lists(_)
-                if column.field.name.own.has(Tag::Failure | Tag::Prose | Tag::Outcome | Tag::Clock | Tag::Id) =>
+        let own =
+            stated(column).or_else(|| structural(column)).or_else(|| warm_up(column)).unwrap_or_else(|| match &column
+                .data
             {
-                verdict(Class::Provenance, "provenance", "a list of texts")
-            }
-            Data::Lists(_) => verdict(Class::Candidate(Rank::Late), "list", "a list of texts"),
-            Data::Arrays(_) => array(column),
-            Data::Numbers(_) if counts_samples => {
-                verdict(Class::Measure, "statistics", "it counts what the statistics beside it describe")
-            }
-            Data::Numbers(_) => bookkeeping(column, has_loss).unwrap_or_else(|| number(column, is_leading)),
-        });
+                Data::Labels(coded) => text(column, coded, is_leading),
+                Data::Lists(_)
+                    if column.field.name.own.has(Tag::Failure | Tag::Prose | Tag::Outcome | Tag::Clock | Tag::Id) =>
+                {
+                    verdict(Class::Provenance, "provenance", "a list of texts")
+                }
+                Data::Lists(_) => verdict(Class::Candidate(Rank::Late), "list", "a list of texts"),
+                Data::Arrays(_) => array(column),
+                Data::Numbers(_) if counts_samples => {
+                    verdict(Class::Measure, "statistics", "it counts what the statistics beside it describe")
+                }
+                Data::Numbers(_) => bookkeeping(column, has_loss).unwrap_or_else(|| number(column, is_leading)),
+            });
         is_leading &= own.class != Class::Measure;
         verdicts.push(own);
     }
@@ -119,6 +124,26 @@ pub fn is_count(column: &Column) -> bool {
         && Name::of(column.field.key()).unit.is_none()
 }
 
+/// Whether a level of a column of warm-up marks is the mark.
+pub fn is_warm_up(level: &Level) -> bool {
+    let letters: String = level.to_string().chars().filter(|c| c.is_alphanumeric()).collect();
+    matches!(letters.to_lowercase().as_str(), "true" | "yes" | "1" | "warmup")
+}
+
+/// A flag or a phase that sets a few runs apart as warm-ups. As many of them as of others is an experiment on them.
+fn warm_up(column: &Column) -> Option<Verdict> {
+    let is_named =
+        matches!(column.field.name.own_words.concat().as_str(), "warmup" | "iswarmup" | "warmuprun" | "iswarmuprun");
+    if !is_named && !matches!(&column.data, Data::Labels(coded) if coded.levels.len() == 2) {
+        return None;
+    }
+    let coded = column.data.coded();
+    let is_mark = |level: &Level| is_warm_up(level) && (is_named || level.to_string().len() > 4);
+    let mark = coded.levels.iter().position(is_mark).filter(|_| coded.given().count() <= 2)?;
+    let marked = coded.codes.iter().filter(|code| **code as usize == mark).count();
+    (marked * 2 < coded.codes.len()).then_some(verdict(Class::WarmUp, "warm-up", "it marks a few runs as warm-ups"))
+}
+
 fn stated(column: &Column) -> Option<Verdict> {
     let field = &column.field;
     let class = match field.role()? {
@@ -132,6 +157,7 @@ fn stated(column: &Column) -> Option<Verdict> {
         Role::Context | Role::Unit => Class::Context,
         Role::Provenance => Class::Provenance,
         Role::Failure => Class::Failure,
+        Role::WarmUp => Class::WarmUp,
         Role::Ignore => Class::Ignored,
     };
     Some(match field.implied.filter(|_| field.hint.role.is_none()) {

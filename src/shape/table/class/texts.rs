@@ -54,8 +54,12 @@ pub fn text(column: &Column, coded: &Coded, is_leading: bool) -> Verdict {
             verdict(Class::Counter, "provenance", "it numbers the rows")
         }
         () if name.head().has(Tag::UnitName) => verdict(Class::Context, "unit", "it gives a unit"),
-        () if is_long || coded.levels.len() > 5000 => verdict(Class::Provenance, "provenance", "free text or ids"),
-        () if name.head().has(Tag::Prose) => verdict(Class::Candidate(Rank::Late), "incidental", "free text"),
+        () if (is_long && !is_leading && coded.levels.len() * 2 > coded.codes.len()) || coded.levels.len() > 5000 => {
+            verdict(Class::Provenance, "provenance", "free text or ids")
+        }
+        () if name.head().has(Tag::Prose) || (is_long && coded.levels.len() == coded.codes.len()) => {
+            verdict(Class::Candidate(Rank::Late), "incidental", "free text")
+        }
         () if scope == Scope::Plain
             && !(is_leading && (is_flag && !name.own.has(Tag::Outcome) || !is_flag && coded.levels.len() <= 8))
             && (name.own.has(Tag::Outcome)
