@@ -162,8 +162,22 @@ fn measure(text: &str) -> Option<(f64, Option<String>)> {
         "" => Some((value, None)),
         // `7B` is the size of a model, and `7 B` a number of bytes.
         "B" | "b" if !rest.starts_with(' ') => None,
-        name => Some((value, Some(unit(name)?))),
+        name => scaled(digits, name).or_else(|| Some((value, Some(unit(name)?)))),
     }
+}
+
+/// `1.2k tok/s` and `3 M ops/s`. Without a unit, `8k` and `1.5M` name a length or a model, but `1.2k` is a count.
+fn scaled(digits: &str, rest: &str) -> Option<(f64, Option<String>)> {
+    let (prefix, name) = rest.split_once(' ').unwrap_or((rest, ""));
+    let exponent = match prefix {
+        "k" | "K" if !name.is_empty() || digits.contains('.') => 3,
+        "M" if !name.is_empty() => 6,
+        "G" if !name.is_empty() => 9,
+        _ => return None,
+    };
+    // Moving the point keeps the digits exact, which multiplying would not.
+    let value = plain_number(&format!("{}e{exponent}", grouped_number(digits)?))?;
+    Some((value, if name.is_empty() { None } else { Some(unit(name.trim_start())?) }))
 }
 
 /// How many bytes at the start could be part of a number.
@@ -236,12 +250,27 @@ mod tests {
         assert_eq!(read("1.5 s ± 20 ms"), number(1.5, "s", Some(0.02)));
         assert_eq!(read("200 ms ± 5%"), number(200.0, "ms", Some(10.0)));
         assert_eq!(read("１２．５％"), number(12.5, "%", None));
+        assert_eq!(read("1.2k tok/s"), number(1200.0, "tok/s", None));
+        assert_eq!(read("1.1 M ops/s"), number(1.1e6, "ops/s", None));
         assert_eq!(read("+INF"), number(f64::INFINITY, "", None));
     }
 
     #[test]
     fn names_and_versions_are_text() {
-        for text in ["7B", "4bit", "1.2.3", "2024-05-01", "12e4567", "1p3d", "3 eggs", "1,5", "128/256", "4090 Ti"] {
+        for text in [
+            "7B",
+            "8k",
+            "1.5M",
+            "4bit",
+            "1.2.3",
+            "2024-05-01",
+            "12e4567",
+            "1p3d",
+            "3 eggs",
+            "1,5",
+            "128/256",
+            "4090 Ti",
+        ] {
             assert_eq!(read(text), Cell::Text, "{text}");
         }
     }

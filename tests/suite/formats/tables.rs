@@ -112,6 +112,17 @@ fn cells_with_units_spreads_and_failures() {
 }
 
 #[test]
+fn a_scale_before_a_unit_is_never_dropped() {
+    Data::of_file("runs.csv", "engine,throughput\na,1.2k tok/s\nb,900 tok/s\n").assert(
+        "throughput",
+        "engine=a",
+        1200.0,
+    );
+    let long = "engine,metric,value,unit\na,latency,9,ms\nb,latency,12,ms\na,speed,1.2,k tok/s\nb,speed,0.9,k tok/s\n";
+    assert_eq!(Data::of_file("runs.csv", long).metric("speed")["unit"], "k tok/s");
+}
+
+#[test]
 fn cells_that_would_shift_are_not_guessed_at() {
     let data = assert_is_table("runs.csv", format!("{TABLE}c,1,1,234.5\n"));
     assert!(data.notes("incomplete-file").contains("4 cells, but the header has 3"));
