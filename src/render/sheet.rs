@@ -6,7 +6,9 @@ use crate::model::{Level, Sheet, number};
 
 /// Numbers at full precision, and an empty field for what is missing.
 pub fn csv(sheet: &Sheet) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .flexible(true)
+        .from_writer(Vec::with_capacity(sheet.rows.len() * sheet.header.len() * 8));
     // Writing to memory cannot fail, and rows may differ in length.
     let _ = writer.write_record(sheet.header.iter().map(|name| inert(name).into_owned()));
     for row in &sheet.rows {

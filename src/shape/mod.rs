@@ -21,7 +21,7 @@ mod reshape;
 mod table;
 mod unmatched;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -60,10 +60,13 @@ struct Member {
     captured: Vec<String>,
     /// What else of its path may hold settings, without the ending.
     rest: String,
+    /// Left by the page of which this is the first member, for an overview of that page and its siblings.
+    digest: Arc<OnceLock<overview::Digest>>,
 }
 
 impl Group {
-    fn is_overview(&self) -> bool {
+    /// An overview is quickest to infer after the experiments that it lists.
+    pub fn is_overview(&self) -> bool {
         self.is_joint && self.members.chunk_by(|a, b| a.captured == b.captured).count() > MOST_COMPARED
     }
 }
@@ -98,7 +101,9 @@ pub fn infer(group: &Group) -> Experiment {
         .map(|(field, role, reason)| Explanation::new(field, *role, "read into the metrics", "long-table", reason));
     experiment.decisions = explain::decisions(spent.chain(ledger.explanations.into_values()));
     experiment.decisions.extend(left_out(group));
-    Experiment { context: ledger.context.into_values().collect(), slo: ledger.slo, ..experiment }
+    let experiment = Experiment { context: ledger.context.into_values().collect(), slo: ledger.slo, ..experiment };
+    overview::leave_digest(group, &experiment);
+    experiment
 }
 
 fn frames(group: &Group) -> Frames<'_> {

@@ -11,11 +11,34 @@ use crate::model::{
 
 const MOST_METRICS: usize = 4;
 
+/// What an overview needs of one experiment, so that its files are not inferred twice.
+#[derive(Debug)]
+pub struct Digest {
+    /// It stands only for exactly these files, read with these paths.
+    files: Vec<(String, String)>,
+    values: Vec<(Metric, Estimate)>,
+}
+
+fn files(members: &[Member]) -> impl Iterator<Item = (String, String)> {
+    members.iter().map(|member| (member.document.source.path.clone(), member.rest.clone()))
+}
+
+pub fn leave_digest(group: &Group, experiment: &Experiment) {
+    if let Some(first) = group.members.first().filter(|_| group.captures.is_empty()) {
+        first
+            .digest
+            .get_or_init(|| Digest { files: files(&group.members).collect(), values: headline_values(experiment) });
+    }
+}
+
 pub fn infer(group: &Group) -> Experiment {
     let siblings: Vec<&[Member]> = group.members.chunk_by(|a, b| a.captured == b.captured).collect();
     let read = |members: &&[Member]| {
-        let members = members.iter().map(|own| Member { captured: Vec::new(), ..own.clone() }).collect();
-        headline_values(&super::infer(&Group { members, ..Group::default() }))
+        let members: Vec<Member> = members.iter().map(|own| Member { captured: Vec::new(), ..own.clone() }).collect();
+        match members[0].digest.get().filter(|digest| digest.files.iter().cloned().eq(files(&members))) {
+            Some(digest) => digest.values.clone(),
+            None => headline_values(&super::infer(&Group { members, ..Group::default() })),
+        }
     };
     let values: Vec<Vec<(Metric, Estimate)>> = siblings.par_iter().map(read).collect();
     let mut metrics: IndexMap<&str, &Metric> = IndexMap::new();

@@ -63,7 +63,14 @@ pub fn render(
         }
         Kind::Index | Kind::Prose => site.prose_page(index, texts.resolved(index)),
     };
-    let mut traces: Vec<Trace> = in_order(groups.into_par_iter().with_max_len(1).enumerate().skip(1).map(write))?;
+    let is_overview = |(_, group): &(usize, Option<Group>)| group.as_ref().is_some_and(Group::is_overview);
+    let (overviews, others): (Vec<_>, Vec<_>) = groups.into_iter().enumerate().skip(1).partition(is_overview);
+    let mut written = Vec::new();
+    for pages in [others, overviews] {
+        written.extend(in_order(pages.into_par_iter().with_max_len(1).map(|page| Ok((page.0, write(page)?))))?);
+    }
+    written.sort_by_key(|(index, _)| *index);
+    let mut traces: Vec<Trace> = written.into_iter().map(|(_, trace)| trace).collect();
     let listings: Vec<&Listing> = traces.iter().map(|trace| &trace.listing).collect();
     let index = site.index(texts.resolved(0), &listings, skipped)?;
     traces.insert(0, index);

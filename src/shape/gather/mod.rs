@@ -51,7 +51,14 @@ fn members(documents: Vec<Document>, recipes: &[Recipe]) -> Vec<Member> {
             alike[alike.len() - 1].clone()
         });
         let rest = without_ending(document.gather_path.as_ref().unwrap_or(&document.source.path)).to_owned();
-        Member { document: Arc::new(document), dialect, setups: Vec::new(), captured: Vec::new(), rest }
+        Member {
+            document: Arc::new(document),
+            dialect,
+            setups: Vec::new(),
+            captured: Vec::new(),
+            rest,
+            digest: Arc::default(),
+        }
     };
     let mut members: Vec<Member> = documents.into_iter().zip(dialects).map(member).collect();
     members.sort_by(|a, b| {

@@ -7,8 +7,8 @@ const LONGEST_PHRASE: usize = 4;
 
 /// Lower-case words. Signs that carry meaning become words: `tok/s` is `tok per s`.
 pub fn split(key: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut token = String::new();
+    let mut words = Vec::with_capacity(4);
+    let mut token = String::with_capacity(key.len());
     let mut letters = key.chars().peekable();
     while let Some(letter) = letters.next() {
         let is_decimal_point = letter == '.'
@@ -18,7 +18,8 @@ pub fn split(key: &str) -> Vec<String> {
             'µ' | 'μ' => token.push('u'),
             _ if letter.is_alphanumeric() || is_decimal_point => token.push(letter),
             _ => {
-                push_token(&mut words, &std::mem::take(&mut token));
+                push_token(&mut words, &token);
+                token.clear();
                 let sign = [('%', "pct"), ('/', "per"), ('@', "at"), ('#', "num"), ('$', "usd")];
                 words.extend(sign.iter().find(|(sign, _)| *sign == letter).map(|(_, word)| (*word).to_owned()));
             }

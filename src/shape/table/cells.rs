@@ -224,7 +224,10 @@ impl Group<'_> {
             // The curves of several runs are averaged at each share.
             let at =
                 |point: usize| stats::mean(&runs.iter().filter_map(|run| run.get(point).copied()).collect::<Vec<_>>());
-            let values = (0..shares.len()).map(at).collect::<Option<_>>()?;
+            let values = match runs.as_slice() {
+                [only] => only.get(..shares.len())?.to_vec(),
+                _ => (0..shares.len()).map(at).collect::<Option<_>>()?,
+            };
             return Some(Distribution { values, shares: shares.clone(), sources, ..Distribution::default() });
         }
         let mut values = runs.pop()?;
