@@ -180,6 +180,7 @@ mod tests {
         assert_eq!(read(&["train_samples_per_second"]), "train_sample_throughput samples/s");
         assert_eq!(read(&["Bandwidth (GB/s)"]), "bandwidth GB/s");
         assert_eq!(read(&["Throughput (k tok/s)"]), "throughput k tok/s");
+        assert_eq!(read(&["decode_ktok_s"]), "decode_throughput k tok/s");
         assert_eq!(read(&["first_token_s"]), "first_token s");
         assert_eq!(read(&["median_request_s"]), "request median s");
         assert_eq!(read(&["ms_per_token"]), "time_per_token ms");

@@ -16,6 +16,7 @@ fn listed(word: &str) -> Option<&'static str> {
 }
 
 fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
+    let prefix = part_prefix(words);
     let period =
         |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|u| matches!(*u, "s" | "min" | "h")) };
     let is_duration = || {
@@ -43,8 +44,8 @@ fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     // `k tok/s` is not tok/s. Within a name such as `top_k_tok_s` the letter is no factor.
     let factor = at.checked_sub(1).and_then(|before| match words[before].as_str() {
         word @ ("thousand" | "million" | "billion" | "kilo" | "mega" | "giga") => Some(word.to_owned()),
-        "k" if before == 0 || is_bracketed => Some("k".to_owned()),
-        word @ ("m" | "g") if before == 0 || is_bracketed => Some(word.to_uppercase()),
+        "k" if before == 0 || is_bracketed || prefix == Some(before) => Some("k".to_owned()),
+        word @ ("m" | "g") if before == 0 || is_bracketed || prefix == Some(before) => Some(word.to_uppercase()),
         _ => None,
     });
     let start = at - usize::from(factor.is_some());
@@ -52,6 +53,20 @@ fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     words.drain(start..at + length);
     name_rate(words, start, noun);
     Some(unit)
+}
+
+/// Parts `ktok` in `ktok_s` into a factor and what is counted, and says where the factor now stands.
+fn part_prefix(words: &mut Vec<String>) -> Option<usize> {
+    let is_glued = |pair: &[String]| {
+        let counted =
+            pair[0].strip_prefix(['k', 'm', 'g']).filter(|rest| rest.len() > 2 && VOCABULARY.counted.contains(*rest));
+        let is_known = listed(&pair[0]).is_some() || VOCABULARY.counted.contains(&*pair[0]);
+        counted.is_some() && !is_known && (pair[1] == "per" || listed(&pair[1]) == Some("s"))
+    };
+    let at = words.windows(2).position(is_glued)?;
+    let counted = words[at].split_off(1);
+    words.insert(at + 1, counted);
+    Some(at)
 }
 
 fn name_rate(words: &mut Vec<String>, at: usize, noun: Option<String>) {
