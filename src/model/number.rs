@@ -95,7 +95,7 @@ pub fn ratio(value: f64) -> String {
 /// A share of 1 as `73%` or `1.7%`. It rounds to neither 0% nor 100% unless it is so.
 pub fn percent(share: f64) -> String {
     let points = share * 100.0;
-    let nearly_all = points < 100.0 - 1e-9 && points >= 99.5;
+    let nearly_all = (99.5..100.0 - 1e-9).contains(&points);
     let text = if nearly_all { format!("{:.1}", points.min(99.9)) } else { significant(points, 2) };
     text + "%"
 }
