@@ -18,8 +18,11 @@ const FEW_FILES: usize = 4;
 
 /// Leaves out `[experiment.*]`, so that it still answers when those settings name something that does not exist.
 pub fn explain(results: &Results) -> String {
-    let mut parts: Vec<String> =
-        results.groups.par_iter().map(|group| experiment(&shape::infer(group), &results.files)).collect();
+    let mut parts: Vec<String> = results
+        .groups
+        .par_iter()
+        .map(|group| experiment(&shape::infer_with_decisions(group), &results.files))
+        .collect();
     if !results.passed_over.is_empty() {
         let mut text = Text::for_stdout();
         text.paragraph(STRONG, "", "Passed over, as they hold no results");

@@ -16,6 +16,7 @@ pub struct Experiment {
     pub slo: Vec<SloLimit>,
     /// What reading found. The audits add theirs, and join those of one rule.
     pub notes: Vec<Note>,
+    /// Empty unless they were asked for.
     pub decisions: Vec<Decision>,
     /// A joint page of many siblings, which holds only a table of headline values.
     pub is_overview: bool,

@@ -128,12 +128,14 @@ pub fn compact(value: f64) -> String {
 
 /// `2,176`
 pub fn count(count: usize) -> String {
-    group_thousands(&count.to_string())
+    let mut text = String::with_capacity(16);
+    push_decimal(&mut text, count as u64, 0);
+    text
 }
 
 /// `1 run`, `3 runs`, for nouns whose plural adds an s.
 pub fn counted(how_many: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(how_many), if how_many == 1 { "" } else { "s" })
+    count(how_many) + " " + noun + if how_many == 1 { "" } else { "s" }
 }
 
 fn group_thousands(digits: &str) -> String {

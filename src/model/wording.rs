@@ -31,7 +31,7 @@ pub fn lower_first(label: &str) -> String {
     let first_word = label.split(' ').next().unwrap_or_default();
     let is_plain_word = first_word.len() > 1 && first_word.chars().skip(1).all(|c| c.is_lowercase() || c == '-');
     match letters.next() {
-        Some(first) if is_plain_word => first.to_lowercase().chain(letters).collect(),
+        Some(first) if is_plain_word => joined(first.to_lowercase(), letters.as_str()),
         _ => label.to_owned(),
     }
 }
@@ -41,10 +41,16 @@ pub fn upper_first(phrase: &str) -> String {
     let mut letters = phrase.chars();
     match letters.next() {
         Some(first) if !letters.as_str().starts_with(|c: char| c.is_ascii_digit()) => {
-            first.to_uppercase().chain(letters).collect()
+            joined(first.to_uppercase(), letters.as_str())
         }
         _ => phrase.to_owned(),
     }
+}
+
+fn joined(first: impl Iterator<Item = char>, rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len() + char::MAX_LEN_UTF8);
+    text.extend(first);
+    text + rest
 }
 
 /// Keeps both ends of a text that would swamp a sentence.
@@ -71,8 +77,8 @@ pub fn share_of(part: usize, whole: usize, noun: &str) -> String {
 pub fn span(low: &str, high: &str) -> String {
     match (low == high, low.starts_with('−')) {
         (true, _) => low.to_owned(),
-        (false, true) => format!("{low} to {high}"),
-        (false, false) => format!("{low}–{high}"),
+        (false, true) => [low, " to ", high].concat(),
+        (false, false) => [low, "–", high].concat(),
     }
 }
 

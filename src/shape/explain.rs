@@ -50,12 +50,6 @@ impl Explanation {
         }
     }
 
-    pub fn is_dimension(&self) -> bool {
-        self.hints
-            .iter()
-            .any(|(key, role)| *key == "role" && matches!(role.as_str(), "sweep" | "treatment" | "condition"))
-    }
-
     pub fn as_dimension(&mut self, dimension: &Dimension) {
         let role = match dimension.kind {
             DimensionKind::Sweep => Role::Sweep,

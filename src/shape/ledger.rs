@@ -1,6 +1,7 @@
 //! What reading finds besides datasets: the context, the SLO, notes and decisions.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::explain::Explanation;
 use super::frame::{Column, Frames};
@@ -14,12 +15,19 @@ const MOST_SOURCES: usize = 40;
 pub struct Ledger {
     pub context: IndexMap<String, ContextEntry>,
     pub slo: Vec<SloLimit>,
-    /// By frame and position.
+    /// The columns that tell some dataset's rows apart, by frame and position.
+    pub dimensions: FxHashSet<(usize, usize)>,
+    pub is_explaining: bool,
+    /// By frame and position. Empty unless it is explaining.
     pub explanations: IndexMap<(usize, usize), Explanation>,
     cases: IndexMap<(&'static str, u8), Note>,
 }
 
 impl Ledger {
+    pub fn explaining() -> Self {
+        Self { is_explaining: true, ..Self::default() }
+    }
+
     /// Counts a case of a symptom. The first one is the note's example.
     pub fn case(&mut self, rule: Rule, symptom: &'static str, detail: impl FnOnce() -> String, source: Option<String>) {
         let note = self.cases.entry((symptom, rule as u8)).or_insert_with(|| Note::new(rule, detail(), 0, Vec::new()));

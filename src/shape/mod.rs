@@ -73,10 +73,19 @@ impl Group {
 
 /// Reads a group's documents as datasets.
 pub fn infer(group: &Group) -> Experiment {
+    read(group, Ledger::default())
+}
+
+/// As [`infer`], with a decision for each field. No page shows these, so a build does not word them.
+pub fn infer_with_decisions(group: &Group) -> Experiment {
+    read(group, Ledger::explaining())
+}
+
+fn read(group: &Group, mut ledger: Ledger) -> Experiment {
     if group.is_overview() {
         return overview::infer(group);
     }
-    let (mut experiment, mut ledger) = (blank(group), Ledger::default());
+    let mut experiment = blank(group);
     let mut distinct = group.clone();
     let mut copies = if group.captures.is_empty() { copies::find(&group.members) } else { Vec::new() };
     copies.sort_unstable();
@@ -95,12 +104,14 @@ pub fn infer(group: &Group) -> Experiment {
     experiment.datasets = arrange::datasets(merge::merge(table::read(&frames, &mut ledger)));
     experiment.notes = ledger.notes();
     experiment.notes.extend(group.members.iter().flat_map(|member| member.document.notes.iter().cloned()));
-    let spent = frames
-        .spent
-        .iter()
-        .map(|(field, role, reason)| Explanation::new(field, *role, "read into the metrics", "long-table", reason));
-    experiment.decisions = explain::decisions(spent.chain(ledger.explanations.into_values()));
-    experiment.decisions.extend(left_out(group));
+    if ledger.is_explaining {
+        let spent = frames
+            .spent
+            .iter()
+            .map(|(field, role, reason)| Explanation::new(field, *role, "read into the metrics", "long-table", reason));
+        experiment.decisions = explain::decisions(spent.chain(ledger.explanations.into_values()));
+        experiment.decisions.extend(left_out(group));
+    }
     let experiment = Experiment { context: ledger.context.into_values().collect(), slo: ledger.slo, ..experiment };
     overview::leave_digest(group, &experiment);
     experiment

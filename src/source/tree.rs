@@ -88,7 +88,7 @@ impl Document {
         let mut steps = pointer.split('/').skip(1);
         let mut item = || steps.next()?.parse::<usize>().ok();
         match origin {
-            Origin::Json => Some(format!("{path}#{pointer}")),
+            Origin::Json => Some([path, "#", pointer].concat()),
             Origin::Lines(lines) => Some(format!("{path}#L{}", lines.get(item()?)?)),
             Origin::Places(places) => {
                 let record = places.get(item()?)?;

@@ -28,6 +28,9 @@ pub fn html(text: &str) -> String {
 
 /// For one line: a paragraph, heading, link or table cell. It escapes little, since people read the source too.
 pub fn push_markdown(out: &mut String, text: &str) {
+    if is_plain_number(text) {
+        return out.push_str(text);
+    }
     let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let mut previous = ' ';
@@ -53,6 +56,11 @@ pub fn push_markdown(out: &mut String, text: &str) {
         out.push(if c.is_control() { ' ' } else { c });
         previous = c;
     }
+}
+
+/// What most cells of a table hold. `1.` alone would start a list.
+fn is_plain_number(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')) && !text.ends_with('.')
 }
 
 pub fn markdown(text: &str) -> String {

@@ -19,6 +19,8 @@ struct Style<'a> {
     is_key: bool,
     text_width: usize,
     aside_width: usize,
+    /// The tag that opens an aside of that width.
+    padded_aside: String,
     /// The script cannot sort the column by its text.
     needs_values: bool,
     source_ending: &'a str,
@@ -28,11 +30,13 @@ impl<'a> Style<'a> {
     fn of(table: &'a Table, index: usize, column: &'a Column) -> Self {
         let cells = || table.rows.iter().filter_map(move |row| row.get(index));
         let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_digit() || matches!(c, ',' | '.' | '%' | '×'));
+        let aside_width = cells().filter_map(|cell| cell.aside.as_deref().map(width_in_digits)).max().unwrap_or(0);
         Self {
             column,
             is_key: index < table.key_columns,
             text_width: cells().map(|cell| cell.text.chars().count()).max().unwrap_or(0),
-            aside_width: cells().filter_map(|cell| cell.aside.as_deref().map(width_in_digits)).max().unwrap_or(0),
+            aside_width,
+            padded_aside: format!(" <small style=\"min-width:{aside_width}ch\">"),
             needs_values: !cells().all(|cell| is_plain(&cell.text)),
             source_ending: trace::shared_ending(table, index),
         }
@@ -180,7 +184,7 @@ impl TableWriter<'_> {
         // Asides of one width keep the numbers before them in line.
         let is_padded = style.column.is_numeric && !self.is_stacked && (1..=LONGEST_LINE).contains(&style.aside_width);
         if is_padded {
-            let _ = write!(self.out, " <small style=\"min-width:{}ch\">", style.aside_width);
+            self.out.push_str(&style.padded_aside);
         } else if cell.aside.is_some() {
             self.out.push_str(" <small>");
         } else {

@@ -81,10 +81,16 @@ impl Templates {
         name: &str,
         variables: impl IntoIterator<Item = (&'static str, Value)>,
     ) -> Result<String, Diagnostic> {
-        let mut context = Context::new();
-        variables.into_iter().for_each(|(name, value)| context.insert_value(name, value));
+        let (mut context, mut length) = (Context::new(), 0);
+        for (name, value) in variables {
+            length += text_length(&value);
+            context.insert_value(name, value);
+        }
         let tera = if format == Format::Html { &self.html } else { &self.markdown };
-        tera.render(&format.file(name), &context).map_err(|error| diagnose(&error, &self.files))
+        // With room from the start, a page is not copied each time that it outgrows its buffer.
+        let mut page = Vec::with_capacity(length + length / 8 + 2048);
+        tera.render_to(&format.file(name), &context, &mut page).map_err(|error| diagnose(&error, &self.files))?;
+        Ok(String::from_utf8(page).unwrap_or_else(|odd| String::from_utf8_lossy(odd.as_bytes()).into_owned()))
     }
 
     pub fn stylesheet(&self) -> String {
@@ -115,6 +121,12 @@ impl Templates {
         };
         unused.map(warning).collect()
     }
+}
+
+fn text_length(value: &Value) -> usize {
+    let of_items = || Some(value.as_array()?.iter().map(text_length).sum());
+    let of_parts = || Some(value.as_map()?.values().map(text_length).sum());
+    value.as_str().map(str::len).or_else(of_items).or_else(of_parts).unwrap_or(0)
 }
 
 fn is_built_in(name: &str) -> bool {

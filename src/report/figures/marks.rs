@@ -43,8 +43,9 @@ pub fn tooltip(frame: &Frame, row: usize, text: &str) -> String {
 fn describe(cell: &Estimate, bar: Option<(Spread, (f64, f64))>, unit: &DisplayUnit) -> String {
     let value = unit.quantity(cell.value);
     let Some((_, (low, high))) = bar else { return value };
-    let runs = cell.n.filter(|n| *n > 1).map(|n| format!(", {}", number::counted(n, "run"))).unwrap_or_default();
-    format!("{value} ({}{runs})", span(&unit.number(low), &unit.number(high)))
+    let runs = cell.n.filter(|n| *n > 1).map(|n| number::counted(n, "run")).unwrap_or_default();
+    let comma = if runs.is_empty() { "" } else { ", " };
+    [&value, " (", &span(&unit.number(low), &unit.number(high)), comma, &runs, ")"].concat()
 }
 
 /// `Points are means of 3 runs; bands show the min–max range.`

@@ -127,8 +127,8 @@ fn value_cell(cell: &Estimate, unit: &DisplayUnit, with_spread: bool) -> TableCe
         return TableCell { text: "≈ 2⁶⁴".into(), value: None, tone: Tone::Doubtful, ..shown };
     }
     let aside = spread(cell).filter(|_| with_spread).map(|spread| match spread {
-        Spread::Deviation(size) | Spread::Error(size) => format!("± {}", number::significant(unit.scale(size), 2)),
-        Spread::Range(low, high) => format!("({})", span(&unit.number(low), &unit.number(high))),
+        Spread::Deviation(size) | Spread::Error(size) => ["± ", &number::significant(unit.scale(size), 2)].concat(),
+        Spread::Range(low, high) => ["(", &span(&unit.number(low), &unit.number(high)), ")"].concat(),
     });
     TableCell { aside, ..shown }
 }

@@ -110,5 +110,9 @@ impl<'a> Places<'a> {
 
 /// One step of a JSON Pointer.
 pub fn step(key: &str) -> String {
-    if key.contains(['~', '/']) { format!("/{}", key.replace('~', "~0").replace('/', "~1")) } else { format!("/{key}") }
+    if key.contains(['~', '/']) {
+        format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+    } else {
+        ["/", key].concat()
+    }
 }

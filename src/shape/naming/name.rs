@@ -43,15 +43,15 @@ impl Name {
                 continue;
             }
             let mut own = words::split(key);
-            let whole = words::terms(&own);
+            // `max_concurrency` is no maximum.
+            let is_setting = matches!(words::terms(&own)[..], [only] if only.has(Tags::SETTING | Tag::Usage));
             name.unit = units::take(&mut own, key.trim_end().ends_with([')', ']'])).or(name.unit);
             if is_last {
                 name.own_words.clone_from(&own);
                 name.own_terms = words::terms(&own);
                 name.own = Tags::union(name.own_terms.iter().copied());
             }
-            // `max_concurrency` is no maximum.
-            if !matches!(whole[..], [only] if only.has(Tags::SETTING | Tag::Usage)) {
+            if !is_setting {
                 parts.extend(statistic::take(&mut own));
             }
             if !is_last {
@@ -74,7 +74,8 @@ impl Name {
             name.words.extend(own);
         }
         name.set_parts(parts);
-        name.set_words(name.words.clone());
+        let words = std::mem::take(&mut name.words);
+        name.set_words(words);
         name
     }
 

@@ -37,8 +37,8 @@ pub fn take(words: &mut Vec<String>) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut at = 0;
     while at < words.len() {
-        let rest: Vec<&str> = words[at..].iter().take(4).map(String::as_str).collect();
-        match leading(&rest, words.len() == 1 && parts.is_empty(), at > 0) {
+        let ahead: [&str; 4] = std::array::from_fn(|step| words.get(at + step).map_or("", String::as_str));
+        match leading(&ahead[..ahead.len().min(words.len() - at)], words.len() == 1 && parts.is_empty(), at > 0) {
             Some((part, length)) => {
                 parts.push(part);
                 words.drain(at..at + length);

@@ -8,6 +8,11 @@ const LONGEST_PHRASE: usize = 4;
 /// Lower-case words. Signs that carry meaning become words: `tok/s` is `tok per s`.
 pub fn split(key: &str) -> Vec<String> {
     let mut words = Vec::with_capacity(4);
+    // Most keys are in snake case, and need no look at each letter's neighbours.
+    if key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+        words.extend(key.split('_').filter(|word| !word.is_empty()).map(str::to_owned));
+        return words;
+    }
     let mut token = String::with_capacity(key.len());
     let mut letters = key.chars().peekable();
     while let Some(letter) = letters.next() {

@@ -39,5 +39,9 @@ fn experiments(files: &[(String, Value)]) -> Vec<Experiment> {
         root: node(value),
         ..Document::default()
     };
-    super::gather(files.iter().map(document).collect(), &[], &[], "results").unwrap().iter().map(super::infer).collect()
+    super::gather(files.iter().map(document).collect(), &[], &[], "results")
+        .unwrap()
+        .iter()
+        .map(super::infer_with_decisions)
+        .collect()
 }

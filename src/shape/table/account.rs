@@ -11,6 +11,9 @@ use crate::shape::ledger::Ledger;
 impl Ledger {
     /// Enters a frame's columns as their names and values have them.
     pub(super) fn explain_columns(&mut self, frames: &Frames, frame: usize, verdicts: &[Verdict]) {
+        if !self.is_explaining {
+            return;
+        }
         for (position, (column, verdict)) in frames.all[frame].columns.iter().zip(verdicts).enumerate() {
             let (role, outcome) = match verdict.class {
                 Class::Ignored => (Role::Ignore, "ignored"),
@@ -34,7 +37,7 @@ impl Ledger {
         let own = &frames.all[frame];
         for (position, (column, verdict)) in own.columns.iter().zip(verdicts).enumerate() {
             let is_spent = matches!(verdict.class, Class::Measure | Class::Ignored | Class::Failure)
-                || self.explanations.get(&(frame, position)).is_some_and(Explanation::is_dimension);
+                || self.dimensions.contains(&(frame, position));
             let is_constant = !is_spent && own.len() > 0 && !own.is_partial && column.data.is_constant();
             if is_constant {
                 self.add_context(column, column.data.level(0));
@@ -73,13 +76,18 @@ impl Ledger {
         plan: &Plan,
         ranges: &[Option<(Over, &str)>],
     ) {
+        self.dimensions.extend(table.dimensions.iter().map(|setting| setting.address));
+        if !self.is_explaining {
+            return;
+        }
         for (setting, dimension) in table.dimensions.iter().zip(&dataset.dimensions) {
             self.explanations.get_mut(&setting.address).into_iter().for_each(|own| own.as_dimension(dimension));
         }
         for (setting, attribute) in
             table.attributes.iter().zip(&dataset.attributes).filter(|(_, own)| !own.is_provenance)
         {
-            if let Some(own) = self.explanations.get_mut(&setting.address).filter(|own| !own.is_dimension()) {
+            let is_dimension = self.dimensions.contains(&setting.address);
+            if let Some(own) = self.explanations.get_mut(&setting.address).filter(|_| !is_dimension) {
                 own.revise(Role::Context, format!("attribute {}", attribute.name), Some("the rows do not need it"));
             }
         }

@@ -91,8 +91,8 @@ impl Group<'_> {
     }
 
     fn reported(&self, family: &Family, row: u32) -> Reported {
-        let parts = family.parts.iter().map(|(part, column)| (part.name(), *column));
-        parts.filter_map(|(name, column)| Some((name, self.number(Some(column), row)?))).collect()
+        let stated = |(part, column): &(Part, usize)| self.number(Some(*column), row).map(|value| (part.name(), value));
+        family.parts.iter().filter_map(stated).collect()
     }
 
     fn of_summary(&self, family: &Family) -> Option<Estimate> {
