@@ -103,7 +103,7 @@ mod tests {
     use super::*;
 
     fn cell(runs: &[f64]) -> Estimate {
-        Estimate::of_runs(runs.to_vec(), Vec::new()).unwrap()
+        Estimate::of_runs(runs.to_vec(), Default::default()).unwrap()
     }
 
     fn test(baseline: &[f64], candidate: &[f64]) -> Option<Test> {

@@ -51,7 +51,10 @@ fn experiment(noise: &mut Noise, loads: usize, runs: usize, deviation: f64, slow
     for key in (0..2).flat_map(|arm| (0..loads).map(move |load| vec![arm, load])) {
         let cell = |metric: usize| {
             let centre = ((metric + 1) * (key[1] + 1)) as f64 * if key[0] == 1 { slowdown } else { 1.0 };
-            Estimate::of_runs((0..runs).map(|_| centre * (1.0 + deviation * noise.normal())).collect(), Vec::new())
+            Estimate::of_runs(
+                (0..runs).map(|_| centre * (1.0 + deviation * noise.normal())).collect(),
+                Default::default(),
+            )
         };
         rows.push(Row { cells: (0..kinds.len()).map(cell).collect(), key, ..Row::default() });
     }

@@ -1,5 +1,7 @@
 //! The two kinds of value: an estimate across runs, and a distribution within runs.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::stats;
@@ -16,6 +18,9 @@ pub enum Center {
 /// Statistics as a file stores them, under the names `mean`, `median`, `min`, `max`, `std`, `se`,
 /// `sum` and `p25` where those apply, else under the file's own.
 pub type Reported = Vec<(String, f64)>;
+
+/// Where a number came from, each as `file#/json/pointer` or `file#L12`. Every table that shows it shares the list.
+pub type Sources = Arc<[String]>;
 
 /// A cell. Every number is finite and in the metric's unit; spread is always across runs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,13 +40,12 @@ pub struct Estimate {
     pub runs: Vec<f64>,
     /// What the file says of these same runs.
     pub reported: Reported,
-    /// `file#/json/pointer` or `file#L12`.
-    pub sources: Vec<String>,
+    pub sources: Sources,
 }
 
 impl Estimate {
     /// Summarises finite runs. There is no estimate of none.
-    pub fn of_runs(runs: Vec<f64>, sources: Vec<String>) -> Option<Self> {
+    pub fn of_runs(runs: Vec<f64>, sources: Sources) -> Option<Self> {
         let mean = stats::mean(&runs)?;
         let mut estimate = Self { value: mean, n: Some(runs.len()), mean: Some(mean), sources, ..Self::default() };
         if runs.len() > 1 {
@@ -84,7 +88,7 @@ pub struct Distribution {
     pub n: Option<usize>,
     /// What the file says of these same samples.
     pub reported: Reported,
-    pub sources: Vec<String>,
+    pub sources: Sources,
 }
 
 impl Distribution {

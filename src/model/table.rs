@@ -1,6 +1,6 @@
 //! A table with every number formatted, and its data at full precision.
 
-use super::Level;
+use super::{Level, Sources};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -37,8 +37,7 @@ pub struct TableCell {
     /// What the column sorts by.
     pub value: Option<f64>,
     pub tone: Tone,
-    /// Where the number came from: `file#/json/pointer` or `file#L12`.
-    pub sources: Vec<String>,
+    pub sources: Sources,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -14,6 +14,7 @@ pub struct Folder {
     root: PathBuf,
     /// The folders to remove at the end if they are empty, the innermost first.
     made: Vec<PathBuf>,
+    was_empty: bool,
     /// The system releases the lock when the process ends, however it ends.
     _lock: File,
 }
@@ -35,7 +36,8 @@ impl Folder {
         let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
         let made = root.ancestors().take_while(is_missing).map(Path::to_owned).collect();
         let lock = lock(root, on_wait).map_err(|error| Diagnostic::of_io("make the output folder", root, &error))?;
-        let folder = Self { root: root.to_owned(), made, _lock: lock };
+        let was_empty = fs::read_dir(root).is_ok_and(|mut entries| entries.next().is_none());
+        let folder = Self { root: root.to_owned(), made, was_empty, _lock: lock };
         // A build that was killed leaves its staging area behind.
         match folder.entry(STAGING)? {
             Entry::Missing => {}
@@ -57,6 +59,11 @@ impl Folder {
     /// Where the files that changed wait, laid out as in the site.
     pub fn new_files(&self) -> PathBuf {
         self.staging().join("new")
+    }
+
+    /// What stood at a path when the folder was taken, or stands there now.
+    pub fn earlier_entry(&self, path: &str) -> Result<Entry, Diagnostic> {
+        if self.was_empty { Ok(Entry::Missing) } else { self.entry(path) }
     }
 
     pub fn entry(&self, path: &str) -> Result<Entry, Diagnostic> {

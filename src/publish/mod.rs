@@ -66,7 +66,7 @@ impl Publisher {
     pub fn stage(&self, OutputFile { path, bytes }: OutputFile) -> Result<(), Diagnostic> {
         self.staged().claim(&path)?;
         let is_listed = self.previous.paths.contains(&path);
-        let (is_written, is_ours) = match self.folder.entry(&path)? {
+        let (is_written, is_ours) = match self.folder.earlier_entry(&path)? {
             Entry::File(size) if is_listed => (!self.folder.holds(&path, size, &bytes), true),
             Entry::File(_) if self.previous_folded.contains(&path.to_lowercase()) => (true, true),
             // The user's own copy serves as well, and stays theirs. An empty file is a marker that only has to exist.

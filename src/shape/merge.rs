@@ -265,5 +265,5 @@ fn report(raw: &mut Estimate, stored: Estimate, from: &Metric, to: &Metric) {
             raw.reported.extend(in_unit(value, from, to).map(|value| (name, value)));
         }
     }
-    raw.sources.extend(stored.sources);
+    raw.sources = raw.sources.iter().chain(stored.sources.iter()).cloned().collect();
 }

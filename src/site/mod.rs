@@ -64,13 +64,13 @@ pub fn render(
         Kind::Index | Kind::Prose => site.prose_page(index, texts.resolved(index)),
     };
     let is_overview = |(_, group): &(usize, Option<Group>)| group.as_ref().is_some_and(Group::is_overview);
-    let (overviews, others): (Vec<_>, Vec<_>) = groups.into_iter().enumerate().skip(1).partition(is_overview);
-    let mut written = Vec::new();
-    for pages in [others, overviews] {
-        written.extend(in_order(pages.into_par_iter().with_max_len(1).map(|page| Ok((page.0, write(page)?))))?);
-    }
+    let mut pages: Vec<_> = groups.into_iter().enumerate().skip(1).collect();
+    pages.sort_by_cached_key(is_overview);
+    // The bridge hands pages out in order, so an overview finds the digests that its siblings left.
+    let mut written: Vec<_> = pages.into_iter().par_bridge().map(|page| (page.0, write(page))).collect();
+    // Of several mistakes, the one that is told is the first in order, whichever thread came to its own first.
     written.sort_by_key(|(index, _)| *index);
-    let mut traces: Vec<Trace> = written.into_iter().map(|(_, trace)| trace).collect();
+    let mut traces: Vec<Trace> = written.into_iter().map(|(_, trace)| trace).collect::<Result<_, _>>()?;
     let listings: Vec<&Listing> = traces.iter().map(|trace| &trace.listing).collect();
     let index = site.index(texts.resolved(0), &listings, skipped)?;
     traces.insert(0, index);

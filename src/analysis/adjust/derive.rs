@@ -177,7 +177,8 @@ fn cell(
     if cells.is_empty() && row.failed.is_some() {
         return None;
     }
-    let sources = cells.iter().flat_map(|cell| &cell.sources).cloned().collect::<IndexSet<_>>().into_iter().collect();
+    let sources =
+        cells.iter().flat_map(|cell| cell.sources.iter()).cloned().collect::<IndexSet<_>>().into_iter().collect();
     let run_count = agreed(cells.iter().map(|cell| cell.runs.len())).filter(|count| *count > 0 && are_in_step(&cells));
     let at = |run: Option<usize>| {
         let value = |(center, cell): &Input| cell.zip(run).map_or(*center, |(cell, run)| cell.runs[run]);

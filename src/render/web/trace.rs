@@ -72,7 +72,7 @@ impl<'a> NotedCells<'a> {
     }
 
     fn mentions(&self, cell: &TableCell) -> impl Iterator<Item = (usize, usize)> {
-        let sources = if self.by_source.is_empty() { &[] } else { cell.sources.as_slice() };
+        let sources = if self.by_source.is_empty() { &[] } else { &*cell.sources };
         sources.iter().filter_map(|source| self.by_source.get(source.as_str())).flatten().copied()
     }
 

@@ -73,7 +73,7 @@ fn value(span: &Span, dataset: &Dataset) -> Result<Found, Diagnostic> {
     };
     let found = dataset.metric_named(&span.metric).map_or_else(of_distribution, of_metric);
     let (value, unit, sources) = found.ok_or_else(|| unmeasured(dataset, row, span))?;
-    Ok(Found { text: unit::quantity(value, unit.as_deref()), sources: sources.clone() })
+    Ok(Found { text: unit::quantity(value, unit.as_deref()), sources: sources.to_vec() })
 }
 
 fn ratio(span: &Span, origin: Origin) -> Result<Found, Diagnostic> {
@@ -101,7 +101,7 @@ fn ratio(span: &Span, origin: Origin) -> Result<Found, Diagnostic> {
         Verb::Speedup => number::ratio(analysis::speedup(cell.ratio, dataset.metrics[metric].better)),
         _ => number::change(cell.ratio),
     };
-    Ok(Found { text, sources: sides.into_iter().flatten().flat_map(|cell| cell.sources.clone()).collect() })
+    Ok(Found { text, sources: sides.into_iter().flatten().flat_map(|cell| cell.sources.to_vec()).collect() })
 }
 
 /// Without `vs`: the baseline of the one treatment that the span moves off its baseline, or of the only treatment.

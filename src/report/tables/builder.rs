@@ -2,12 +2,11 @@
 
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{abridged, upper_first};
-use crate::model::{Column, Dataset, DimensionKind, Estimate, Level, Metric, Table, TableCell, Tone, number};
+use crate::model::{Column, Dataset, DimensionKind, Estimate, Level, Metric, Sources, Table, TableCell, Tone, number};
 use crate::report::words;
 
 /// A page shows no more rows of a table than this.
 const MOST_ROWS: usize = 120;
-const MOST_SOURCES: usize = 5;
 const LONGEST_TEXT: usize = 120;
 
 /// A table with a row for each item.
@@ -151,8 +150,8 @@ pub fn numeric(text: String, value: f64) -> TableCell {
 }
 
 /// A number that is traced to its place in the files.
-pub fn traced(value: f64, unit: &DisplayUnit, sources: &[String]) -> TableCell {
-    TableCell { sources: sources.iter().take(MOST_SOURCES).cloned().collect(), ..numeric(unit.number(value), value) }
+pub fn traced(value: f64, unit: &DisplayUnit, sources: &Sources) -> TableCell {
+    TableCell { sources: sources.clone(), ..numeric(unit.number(value), value) }
 }
 
 pub fn estimate(cell: &Estimate, unit: &DisplayUnit) -> TableCell {
@@ -166,7 +165,8 @@ mod tests {
     #[test]
     fn a_column_has_like_decimals_and_no_more_than_three_digits() {
         let unit = DisplayUnit::choose(None, []);
-        let mut cells = [0.2, 0.45, 0.0, 92.0, 159.0].map(|value| Some(traced(value, &unit, &["a.csv#L2".into()])));
+        let mut cells =
+            [0.2, 0.45, 0.0, 92.0, 159.0].map(|value| Some(traced(value, &unit, &["a.csv#L2".into()].into())));
         pad_decimals(&mut cells);
         assert_eq!(cells.map(|cell| cell.unwrap().text), ["0.20", "0.45", "0", "92.0", "159"]);
     }

@@ -272,7 +272,9 @@ impl<'a, 'b> Entries<'a, 'b> {
         let value = |((row, object), layout): ((u32, &'a Object), &u32)| {
             Some((row, object.values.get(positions[*layout as usize]?)?))
         };
-        self.objects().zip(&self.layouts).filter_map(value).collect()
+        let mut items = Vec::with_capacity(self.layouts.len() * self.keys[entry].len() / self.layout_count.max(1));
+        items.extend(self.objects().zip(&self.layouts).filter_map(value));
+        items
     }
 
     /// For each key, its values in a few objects, at least one.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::family::Family;
 use super::metric::{Plan, Recipe};
 use super::runs::Runs;
-use crate::model::{Center, Distribution, Estimate, Reported, Statistic, stats};
+use crate::model::{Center, Distribution, Estimate, Reported, Sources, Statistic, stats};
 use crate::shape::frame::{Column, Places};
 use crate::shape::naming::Part;
 
@@ -63,13 +63,13 @@ impl Group<'_> {
     }
 
     /// The place of the column's first value in each run.
-    fn sources(&self, column: usize, to_parent: bool) -> Vec<String> {
+    fn sources(&self, column: usize, to_parent: bool) -> Sources {
         let first = |run: &[u32]| run.iter().copied().find(|row| self.number(Some(column), *row).is_some());
         let rows = self.runs.by_run(self.rows).filter_map(first).take(MOST_SOURCES);
         rows.filter_map(|row| self.places.source(&self.columns.get(column)?.trail, row as usize, to_parent)).collect()
     }
 
-    fn record_sources(&self) -> Option<Vec<String>> {
+    fn record_sources(&self) -> Option<Sources> {
         (0..self.columns.len()).map(|column| self.sources(column, true)).find(|own| !own.is_empty())
     }
 

@@ -148,3 +148,11 @@ fn a_summary_suits_a_comment() {
     assert_in_order(&summary, &["## Sweep\n", "\n- ", "2.00×", "|--:"]);
     assert!(!summary.contains("]("));
 }
+
+#[test]
+fn a_cell_of_many_runs_says_how_many_sources_it_leaves_out() {
+    let rows: String = (0..20).map(|row| format!("{},{},{}.5\n", ["a", "b"][row / 10], row % 10, 100 + row)).collect();
+    let project = Project::new().with("results/runs.csv", format!("engine,run,latency_ms\n{rows}"));
+    project.succeed(&["build", "results"]);
+    assert!(project.read("output/runs/index.html").contains("runs.csv#L7\n+4\""));
+}
