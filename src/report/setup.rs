@@ -61,6 +61,12 @@ pub fn setup(study: &Study) -> Vec<String> {
     phrases.into_iter().filter(|phrase| !phrase.is_empty()).collect()
 }
 
+pub fn is_model_or_hardware(key: &str) -> bool {
+    let [models, _, hardware, ..] = SUBJECTS;
+    let key = words_of(key);
+    models.iter().chain(hardware).any(|name| key.rsplit('.').next() == Some(name))
+}
+
 /// `environment.gpu_name` gives `environment.gpu name`.
 fn words_of(key: &str) -> String {
     key.to_lowercase().replace(['_', '-'], " ")

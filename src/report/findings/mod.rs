@@ -8,8 +8,12 @@ mod serving;
 mod sweep;
 
 pub use breakdown::explained_rows;
+use rustc_hash::FxHashSet;
 
+use super::{setup, words};
+use crate::analysis::audit::accompanying_settings;
 use crate::analysis::{BaselineReason, Study, baseline_with_reason};
+use crate::model::wording::lower_first;
 
 const FEWEST: usize = 2;
 const MOST: usize = 4;
@@ -64,12 +68,26 @@ fn comparisons(study: &Study) -> (Vec<String>, Vec<String>) {
             said = ranking();
         }
         let mut said = said.into_iter();
-        leading.extend(said.next());
+        leading.extend(said.next().map(|finding| finding + &other_subjects(study, dimension)));
         if further.is_empty() {
             further.extend(said);
         }
     }
     (leading, further)
+}
+
+/// Says so where the levels fall into groups that ran another model or on other hardware. A model for each level is
+/// more likely the level's own file.
+fn other_subjects(study: &Study, dimension: usize) -> String {
+    let (dataset, treatment) = (study.dataset, &study.dataset.dimensions[dimension]);
+    let groups_levels = |attribute: &usize| {
+        let values: FxHashSet<_> = dataset.rows.iter().filter_map(|row| row.attributes.get(*attribute)).collect();
+        values.len() < treatment.levels.len()
+    };
+    let subjects = accompanying_settings(study, dimension).into_iter().filter(groups_levels);
+    let subject = subjects.map(|own| &dataset.attributes[own]).find(|own| setup::is_model_or_hardware(&own.name));
+    let told = |label: &str| format!(" The {} also differ in {}.", words::plural(treatment), lower_first(label));
+    subject.map(|own| told(&own.label)).unwrap_or_default()
 }
 
 /// The first of `main`, the first of `other`, and the rest of `main`.

@@ -194,6 +194,7 @@ impl<'a> Pair<'a> {
         let ([winner, loser], noun) = (self.winner_first(self.names()), self.metric.noun());
         let factor = number::ratio(self.for_winner(self.outcome.geomean));
         let claim = match self.metric.better {
+            _ if words::is_wait(self.metric) && noun == "time" => format!("{winner} is {factor} faster than {loser}"),
             _ if words::is_wait(self.metric) => format!("{winner} is {factor} faster than {loser} on {noun}"),
             Some(Better::Lower) => {
                 format!("{winner} is better than {loser} on {noun}, by a factor of {}", factor.trim_end_matches('×'))
@@ -210,7 +211,8 @@ impl<'a> Pair<'a> {
             };
             let ends = [self.outcome.least, self.outcome.most].map(|end| self.for_winner(end));
             let range = words::ratio_span(ends[0].min(ends[1]), ends[0].max(ends[1]));
-            return format!("{claim} (geometric mean; range {range}). It {verb} in {}{significant}.", self.wins());
+            let spread = if range == factor { String::new() } else { format!(" (geometric mean; range {range})") };
+            return format!("{claim}{spread}. It {verb} in {}{significant}.", self.wins());
         };
         let interval = cell.test.map(|test| {
             let [a, b] = [test.low, test.high].map(|end| self.for_winner(speedup(end, self.metric.better)));

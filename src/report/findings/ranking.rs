@@ -28,7 +28,13 @@ pub fn findings(study: &Study, dimension: usize) -> Vec<String> {
         let also = if first.metric().better.is_some() { "also " } else { "" };
         found.push(format!("{} is {also}best on {nouns}.", first.treatment().level_phrase(winner)));
     }
-    found.extend(differing.into_iter().take(2).map(|own| own.sentence() + &own.elsewhere()));
+    found.extend(
+        differing
+            .into_iter()
+            .filter(|own| own.cases.len() == 1 || !own.winners().is_empty())
+            .take(2)
+            .map(|own| own.sentence() + &own.elsewhere()),
+    );
     found
 }
 

@@ -65,6 +65,8 @@ pub struct Field {
     pub subject: Option<String>,
     /// For a quantile curve, the share from 0 to 1 at each of its points.
     pub shares: Option<Vec<f64>>,
+    /// The value, such as −1, that stands where nothing was measured.
+    pub placeholder: Option<f64>,
     /// The role that its structure gives it, and why.
     pub implied: Option<(Role, &'static str)>,
 }
@@ -100,6 +102,10 @@ impl Field {
             Some((_, stat)) if name.inner != Some(stat) => (name.inner, name.part) = (None, Some(Part::Stat(stat))),
             _ => {}
         }
+    }
+
+    pub fn is_measurement(&self, value: f64) -> bool {
+        value.is_finite() && self.placeholder != Some(value)
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -161,6 +167,10 @@ impl Field {
                     && first == "request" =>
             {
                 "Request rate".to_owned()
+            }
+            // "Method" says as much as "Method name", and has a plural.
+            [kind, name] if name == "name" && words::lookup(kind).has(Tag::Category | Tag::Condition) => {
+                label::of_key(kind)
             }
             words => label::of_words(words),
         };

@@ -28,6 +28,12 @@ pub struct Melt {
 }
 
 impl Melt {
+    /// `results` names nothing, and `implementations` names the levels.
+    fn names_a_quantity(&self, key: &Key) -> bool {
+        let names_levels = self.parent.as_ref() == Some(key) && words::is_wholly(key, Tag::Category);
+        !(names_levels || words::is_wholly(key, Tag::Generic)) || words::tags(key).has(Tags::MEASURE)
+    }
+
     /// Adds a frame with a row for each level of each row, and returns the columns that it took.
     pub fn apply(self, frames: &mut Frames, frame: usize) -> impl Iterator<Item = usize> + use<> {
         let own = &frames.all[frame];
@@ -61,11 +67,7 @@ impl Melt {
             let picks: Vec<Pick> = rows.iter().map(|(row, level)| Some((of_level[*level]?, *row))).collect();
             let mut field = from[0].field.clone();
             field.stated_unit = from.iter().find_map(|column| column.field.unit()).map(str::to_owned);
-            field.keys = keys
-                .iter()
-                .filter(|key| !words::is_wholly(key, Tag::Generic) || words::tags(key).has(Tags::MEASURE))
-                .cloned()
-                .collect();
+            field.keys = keys.iter().filter(|key| self.names_a_quantity(key)).cloned().collect();
             (field.scope, field.hint.level) = (Scope::Plain, None);
             field.spellings = from.iter().take(64).flat_map(|column| column.field.spellings.clone()).collect();
             field.pointer = format!("{{column}}/{}", field.dotted());

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod long;
+mod lookalikes;
 mod melt;
 mod pivoted;
 mod ranks;
@@ -19,6 +20,7 @@ use crate::model::{Role, unit};
 pub fn reshape(frames: &mut Frames) {
     let mut frame = 0;
     while frame < frames.all.len() {
+        lookalikes::keep_standard_names(&mut frames.all[frame].columns);
         ranks::name_percentiles(&mut frames.all[frame]);
         ranks::mark_curves(frames, frame);
         arrays::unzip(frames, frame);
@@ -32,6 +34,7 @@ pub fn reshape(frames: &mut Frames) {
     let subject = frames.places.subject();
     for frame in &mut frames.all {
         drop_shared_container(&mut frame.columns);
+        frame.columns.iter_mut().for_each(lookalikes::mark_placeholder);
         frame
             .columns
             .iter_mut()

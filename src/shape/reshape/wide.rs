@@ -89,7 +89,8 @@ fn take_number(column: &Column) -> Option<(String, String, Vec<Key>)> {
         return Some((String::new(), key.to_owned(), field.container().to_vec()));
     }
     let mut words = words::split(key);
-    let is_setting = |name: &str| words::lookup(name).has(Tags::SETTING | Tag::Size | Tag::Repeat);
+    // The numbered columns of a table without a header hold different things.
+    let is_setting = |name: &str| name != "column" && words::lookup(name).has(Tags::SETTING | Tag::Size | Tag::Repeat);
     let stated = |at: usize| {
         let word = words[at].as_str();
         let (name, digits) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
@@ -174,12 +175,17 @@ fn by_affix(free: &Free, is_prefix: bool) -> Vec<Melt> {
                 Some(words.split_at(words.len() - length)).map_or((&[][..], &[][..]), |(rest, level)| (level, rest))
             }
         };
+        // At the start of a key, `s` would no longer be a unit.
+        let rest = |length: usize| match cut(length).1 {
+            [first, others @ ..] if is_prefix && first == "s" => [&["seconds".to_owned()], others].concat(),
+            rest => rest.to_vec(),
+        };
         let keeps_meaning = |length: &usize| {
-            is_level(cut(*length).0) && Name::of(&cut(*length).1.join("_")).unit == column.field.name.unit
+            is_level(cut(*length).0) && Name::of(&rest(*length).join("_")).unit == column.field.name.unit
         };
         let lengths: Vec<usize> = (1..words.len().min(6)).take_while(keeps_meaning).collect();
-        for (level, rest) in lengths.into_iter().rev().map(cut) {
-            let keys = with_key(column.field.container(), rest);
+        for length in lengths.into_iter().rev() {
+            let (level, keys) = (cut(length).0, with_key(column.field.container(), &rest(length)));
             by_rest.entry(keys.clone()).or_default().push(Spread { column: *index, level: level.join("_"), keys });
         }
     }

@@ -55,7 +55,8 @@ impl Group<'_> {
     }
 
     fn finite(&self, column: usize, row: u32) -> impl Iterator<Item = f64> {
-        self.columns[column].data.numbers(row as usize).iter().copied().filter(|value| value.is_finite())
+        let Column { field, data, .. } = self.columns[column];
+        data.numbers(row as usize).iter().copied().filter(|value| field.is_measurement(*value))
     }
 
     fn number(&self, column: Option<usize>, row: u32) -> Option<f64> {
@@ -206,8 +207,8 @@ impl Group<'_> {
             let values = self.columns[column].data.numbers(*row as usize);
             let runs = plan.metrics.iter().filter_map(of_runs).max().or_else(|| (self.run_count)(*row as usize));
             let runs = runs.filter(|runs| *runs > 0 && values.len().is_multiple_of(*runs)).unwrap_or(1);
-            let mean =
-                |run: &[f64]| stats::mean(&run.iter().copied().filter(|value| value.is_finite()).collect::<Vec<_>>());
+            let is_measurement = move |value: &f64| self.columns[column].field.is_measurement(*value);
+            let mean = move |run: &[f64]| stats::mean(&run.iter().copied().filter(is_measurement).collect::<Vec<_>>());
             values.chunks((values.len() / runs).max(1)).filter_map(mean)
         };
         Estimate::of_runs(

@@ -6,7 +6,7 @@ use super::failure::{self, Failures};
 use super::metric::{Plan, Recipe};
 use super::runs::Runs;
 use super::{Setting, attributes, dimension, family};
-use crate::model::{Attribute, Dataset, Level, Meaning, Metric, Over, Row, Rule, wording};
+use crate::model::{Attribute, Dataset, Level, Meaning, Metric, Over, Row, Rule, number, wording};
 use crate::shape::frame::{Column, Data, Frames, reading};
 use crate::shape::ledger::Ledger;
 use crate::shape::naming::{Tag, Tags, words};
@@ -203,6 +203,18 @@ impl Table<'_> {
     }
 
     /// Notes what a row's cells leave out: failed repeats and requests, failed cells, and values that are not finite.
+    fn note_placeholder(&self, column: &Column, dataset: &Dataset, row: &Row, sound: &[u32], ledger: &mut Ledger) {
+        let Some(placeholder) = column.field.placeholder else { return };
+        if let Some(own) = sound.iter().find(|own| column.data.numbers(**own as usize).contains(&placeholder)) {
+            let detail = || {
+                let name = column.field.name.quantity().replace('_', " ");
+                format!("{name} is {}{}", number::rounded(placeholder), dataset.row_aside(row))
+            };
+            let source = self.frames.places.source(&column.trail, *own as usize, false);
+            ledger.case(Rule::Reading, "A time, rate or size below zero is taken as not measured", detail, source);
+        }
+    }
+
     fn audit(&self, dataset: &Dataset, row: &Row, all: &[u32], sound: &[u32], ledger: &mut Ledger) {
         let failed = all.iter().find_map(|own| Some((*own, self.failures.reason(*own)?))).filter(|_| !sound.is_empty());
         if let Some((first, reason)) = failed {
@@ -214,6 +226,7 @@ impl Table<'_> {
             ledger.case(Rule::FailedRun, symptom, detail, self.source(first));
         }
         for column in &self.measures {
+            self.note_placeholder(column, dataset, row, sound, ledger);
             let is_odd = |own: &&u32| {
                 column
                     .data

@@ -84,9 +84,13 @@ impl Failures {
                     .find_map(|value| frames.places.reason(*value))
             };
             let is_zero = || {
-                timings
-                    .iter()
-                    .any(|column| column.data.numbers(row).iter().any(|value| *value == 0.0 || *value == -1.0))
+                timings.iter().any(|column| {
+                    column
+                        .data
+                        .numbers(row)
+                        .iter()
+                        .any(|own| *own == 0.0 || *own == column.field.placeholder.unwrap_or(-1.0))
+                })
             };
             let reason = if !has_number(row) {
                 in_cell()

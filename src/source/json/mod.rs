@@ -48,6 +48,26 @@ pub fn read(text: String, limits: &Limits, is_lines: bool) -> Result<Document, D
     reader.finish(is_lines)
 }
 
+/// Measurements that a table's cell holds as an object, in JSON or as Python prints one.
+/// An object without a fraction is more likely a setting or an error, and stays a text.
+pub fn in_cell(text: &str) -> Option<Node> {
+    let mut json = text.starts_with('{').then(|| text.to_owned())?;
+    if !text.contains('"') {
+        let spellings = [("'", "\""), (": True", ": true"), (": False", ": false"), (": None", ": null")];
+        json = spellings.iter().fold(json, |json, (python, own)| json.replace(python, own));
+    }
+    let length = json.len();
+    let (node, end) = Parser::new(json, &Limits::default()).value(0).ok()?;
+    (end == length && has_fraction(&node)).then_some(node)
+}
+
+fn has_fraction(node: &Node) -> bool {
+    match node {
+        Node::Object(object) => object.values.iter().any(has_fraction),
+        _ => node.as_number().is_some_and(|number| number.fract() != 0.0),
+    }
+}
+
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1e}' | '\0')
 }

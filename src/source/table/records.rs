@@ -9,7 +9,7 @@ use super::notation::{self, Decimal, Evidence};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Note, Rule};
 use crate::source::intern::Interner;
-use crate::source::{Document, Key, Node, Object, cell, distinct_keys, spot};
+use crate::source::{Document, Key, Node, Object, cell, distinct_keys, json, spot};
 
 /// Segments whose headers name the same columns, or fewer of them.
 pub struct Table<'a> {
@@ -206,7 +206,7 @@ impl CellReader {
 
     fn value(&mut self, text: &str) -> Option<Node> {
         if !notation::starts_number(text) {
-            return scalar(text).or_else(|| numbers(text));
+            return scalar(text).or_else(|| numbers(text)).or_else(|| json::in_cell(text));
         }
         if self.decimal == Decimal::Point
             && let Some(number) = scalar(text)

@@ -160,3 +160,15 @@ fn a_floor_on_throughput_does_not_rename_the_statistic() {
     let page = under_slo(r#""ttft.p99" = "1 s", output_throughput = 40"#, table);
     assert_eq!(texts(&page["capacity"], "stat"), ["p99"]);
 }
+
+#[test]
+fn a_ranking_across_two_models_says_so() {
+    let table = |models: [&str; 3]| {
+        let rows = grid([("eager", 0, 31.5), ("graph", 1, 42.3), ("marlin", 2, 17.1)], [1, 2]);
+        study(&csv("engine,model,batch,tok_s", rows, |((engine, at, speed), batch)| {
+            format!("{engine},{},{batch},{}", models[at], speed * f64::from(batch))
+        }))
+    };
+    assert_says(&table(["small", "small", "large"]), &["The engines also differ in model."]);
+    assert!(!texts(&table(["a.bin", "b.bin", "c.bin"])["findings"], "text").concat().contains("also differ"));
+}

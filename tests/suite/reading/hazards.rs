@@ -165,3 +165,29 @@ fn sizes_with_and_without_a_unit_stay_apart() {
     let experiment = read("a.csv", "size,ns\n1,1.31\n512,9.72\n1kB,18.3\n");
     assert_eq!(experiment["datasets"][0]["dimensions"][0]["levels"], json!([1, 512, "1kB"]));
 }
+
+#[test]
+fn minus_one_among_times_is_no_measurement() {
+    let experiment = read("a.csv", "n,parse_ms,total_ms,delta_ms\n1,1.5,2.5,0.5\n2,-1,4.5,-1\n4,3.5,8.5,1.5\n");
+    let cells = &row(&experiment["datasets"][0], "2")["cells"];
+    assert_eq!((cells.get("parse"), &cells["total"]["value"]), (None, &json!(4.5)));
+    assert_eq!(cells["delta"]["value"], -1.0);
+    assert!(has_note(&experiment, "reading") && !has_note(&experiment, "failed-run"));
+
+    let log = read("a.csv", "users,request_id,ttft_ms,e2e_ms\n1,0,2.5,9.1\n1,1,-1,9.3\n1,2,3.5,9.2\n4,0,7.5,9.9\n");
+    assert_eq!(cell(&log, "1", "ttft.mean")["value"], 3.0);
+}
+
+#[test]
+fn std_is_a_deviation_only_of_something() {
+    let alone = read("a.csv", "n,quick_ms,std_sort_ms\n100,0.041,0.026\n200,0.093,0.057\n");
+    assert_eq!(outline(&alone), ["n:sweep | quick:ms:lower std_sort:ms:lower"]);
+    let paired = read("a.csv", "n,mean_sort_ms,std_sort_ms\n100,0.041,0.002\n200,0.093,0.005\n");
+    assert_eq!(cell(&paired, "100", "sort")["sd"], 0.002);
+}
+
+#[test]
+fn columns_without_a_header_are_not_levels_of_one_quantity() {
+    let experiment = read("a.csv", "naive,64,39.13,54.9,2.1\ntiled,64,2.61,821.1,32.3\nnaive,128,277.93,61.8,0.9\n");
+    assert_eq!(cell(&experiment, "tiled 64", "column_4")["value"], 821.1);
+}

@@ -174,3 +174,26 @@ fn a_file_without_measurements_gets_a_plain_table() {
     let experiment = read("a.json", r#"[{"name": "a", "colour": "red"}, {"name": "b", "colour": "blue"}]"#);
     assert_eq!(row(&experiment["datasets"][0], "2")["attributes"], json!({"name": "b", "colour": "blue"}));
 }
+
+#[test]
+fn variants_timed_in_seconds_are_compared() {
+    let experiment = read("a.csv", "rows,pandas_s,polars_s\n1000,0.161,0.144\n2000,1.263,0.068\n");
+    assert_eq!(outline(&experiment), ["rows:sweep variant:treatment | time:s:lower"]);
+    assert_eq!(cell(&experiment, "2000 polars", "time")["value"], 0.068);
+}
+
+#[test]
+fn a_key_that_names_the_levels_does_not_name_their_values() {
+    let text =
+        r#"{"sizes": [128, 256, 512], "engines": {"naive": [84.7, 128.3, 122.6], "tiled": [129.3, 248.2, 276.1]}}"#;
+    assert_eq!(outline(&read("a.json", text)), ["size:sweep engine:treatment | value"]);
+}
+
+#[test]
+fn measurements_in_a_cell_are_read() {
+    for cell_text in [r#"{"ttft_s": 0.17, "ok": true}"#, "{'ttft_s': 0.17, 'ok': True}"] {
+        let experiment =
+            read("a.tsv", &format!("engine\tresult\na\t{cell_text}\nb\t{}\n", cell_text.replace("17", "25")));
+        assert_eq!(cell(&experiment, "b", "ttft")["value"], 0.25);
+    }
+}
