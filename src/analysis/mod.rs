@@ -132,6 +132,9 @@ impl<'a> Study<'a> {
         let is_from_recipe = headline().any(|metric| metric.headline);
         let is_understood = self.has_results() && headline().any(|metric| metric.better.is_some());
         let is_table = dataset.rows.len() > 1 && self.timeline().is_none();
+        // `subtasks` beside `tasks`.
+        let is_part =
+            self.experiment.datasets.iter().any(|whole| dataset.name.strip_prefix("sub") == Some(&whole.name));
         (
             !self.headline.is_empty(),
             is_authored,
@@ -139,6 +142,7 @@ impl<'a> Study<'a> {
             is_from_recipe,
             is_understood,
             is_table,
+            !is_part,
             dataset.rows.len(),
         )
     }

@@ -62,10 +62,10 @@ fn identity(sheet: &Sheet, of_record: u64) -> u64 {
 }
 
 fn has_distinct_runs(sheet: &Sheet) -> bool {
-    sheet.tool.has_distinct_runs && sheet.form != Form::Markdown
+    sheet.tool.has_distinct_runs && !matches!(sheet.form, Form::Markdown | Form::Printed)
 }
 
-fn credit(sheets: &mut [Sheet], original: usize, copy: usize, count: usize) {
+pub fn credit(sheets: &mut [Sheet], original: usize, copy: usize, count: usize) {
     let source: Source = sheets[copy].document.source.clone();
     let is_whole = sheets[copy].records.is_empty();
     let document = &mut sheets[original].document;
@@ -91,8 +91,8 @@ impl Originals {
         let folder = folder_of(&sheet.document.source.path);
         let same =
             self.by_identity.get(&hash((identity, folder))).filter(|(own, _)| *own != at || has_distinct_runs(sheet));
-        // People keep logs of requests in a folder beside their summaries.
-        let reach = if sheet.form == Form::Requests { folder_of(folder) } else { folder };
+        // People keep logs in a folder beside their summaries.
+        let reach = if matches!(sheet.form, Form::Requests | Form::Printed) { folder_of(folder) } else { folder };
         let alike = |folder| {
             self.by_likeness.get(&hash((likeness?, folder))).filter(|(own, _)| sheets[*own].form != sheet.form)
         };

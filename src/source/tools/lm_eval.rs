@@ -9,7 +9,7 @@ use super::{Sheet, Tool, vocabulary};
 use crate::model::Better;
 use crate::source::{Document, Node};
 
-static LM_EVAL: Tool = Tool {
+pub static LM_EVAL: Tool = Tool {
     format: "lm-eval",
     family: "lm-eval",
     vocabulary: &vocabulary::QUALITY,
@@ -64,7 +64,7 @@ fn beside_other_models(path: &str, report: &Node) -> Option<String> {
     Some(format!("{}{name}", folder.strip_suffix(own).filter(|rest| rest.is_empty() || rest.ends_with('/'))?))
 }
 
-fn settings(report: &Node, task: &str, place: String) -> Record {
+pub fn settings(report: &Node, task: &str, place: String) -> Record {
     let of_task = |key: &str| report.get(key)?.get(task);
     let argument = |name: &str| match report.at("config/model_args")? {
         Node::Text(text) => {
@@ -91,7 +91,7 @@ fn settings(report: &Node, task: &str, place: String) -> Record {
 }
 
 /// Keys are `acc,none` and `acc_stderr,none`, or in 0.3 `acc` and `acc_stderr`.
-fn scored(settings: &Record, scores: &Node, directions: Option<&Node>) -> Vec<Record> {
+pub fn scored(settings: &Record, scores: &Node, directions: Option<&Node>) -> Vec<Record> {
     let measured = || {
         let numbers = scores.entries().filter_map(|(key, score)| Some((key, score.numeric()?)));
         let split = numbers.map(|(key, score)| (key.split_once(',').unwrap_or((key, "")), key, score));

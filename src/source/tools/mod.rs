@@ -8,8 +8,10 @@ mod harness;
 mod llama_bench;
 mod llama_benchy;
 mod lm_eval;
+mod lm_eval_table;
 mod markdown;
 mod nodes;
+mod printed;
 mod record;
 mod serving;
 mod sheet;
@@ -52,6 +54,7 @@ const TREE_READERS: &[fn(&Document) -> Option<Sheet>] = &[
     harness::google::read,
     harness::pytest::read,
     harness::jmh::read,
+    harness::jmh::read_csv,
 ];
 
 /// Takes the text and the file's path.
@@ -62,6 +65,10 @@ const TEXT_READERS: &[(&str, TextReader)] = &[
     ("ttfr (ms)", llama_benchy::read_markdown),
     ("t/s", llama_bench::read_markdown),
     ("MLPerf Results Summary", serving::mlperf::read),
+    (serving::console::BANNER, serving::console::read),
+    ("Stderr", lm_eval_table::read),
+    ("Mean [", harness::hyperfine::read_markdown),
+    ("Iterations", harness::google_console::read),
     ("Benchmark", harness::go::read),
 ];
 
@@ -114,6 +121,7 @@ impl Sheet {
 pub fn settle(mut sheets: Vec<Sheet>, found: &mut Found) {
     sheets.extend(harness::criterion::gather(&mut found.documents));
     llama_bench::align_switches(&mut sheets);
+    printed::drop_repeats(&mut sheets);
     copies::merge(&mut sheets);
     set_companions_aside(&mut sheets, found);
     sheets.par_iter_mut().for_each(Sheet::regularise);

@@ -18,6 +18,8 @@ pub enum Form {
     Derived,
     Csv,
     Markdown,
+    /// Rounded for the terminal, with no mark of which run it is.
+    Printed,
     /// A log of single requests.
     Requests,
 }

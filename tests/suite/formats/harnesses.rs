@@ -76,3 +76,11 @@ fn go_lines_of_one_name_are_runs() {
         (&"ns/op".into(), &"higher".into())
     );
 }
+
+#[test]
+fn a_score_in_jmh_csv_is_what_its_unit_says() {
+    let data = Data::of_fixture("jmh-csv");
+    data.assert("time", "benchmark=tree", 41.25);
+    data.assert("allocated", "benchmark=hash", 24.0);
+    assert_eq!((&data.metric("time")["unit"], &data.metric("time")["better"]), (&"ns/op".into(), &"lower".into()));
+}

@@ -4,6 +4,7 @@ mod containers;
 mod faults;
 mod harnesses;
 mod llm_tools;
+mod printed;
 mod privacy;
 mod serving;
 mod tables;

@@ -1,10 +1,11 @@
-//! hyperfine's JSON and CSV exports.
+//! hyperfine's JSON, CSV and Markdown exports.
 
 use super::{grouped, level, parameter_key};
 use crate::model::stats;
+use crate::source::cell::{self, Cell};
 use crate::source::tools::nodes::{Located, outputs};
 use crate::source::tools::record::Record;
-use crate::source::tools::{Sheet, Tool};
+use crate::source::tools::{Form, Sheet, Tool, markdown};
 use crate::source::{Document, Node};
 
 static HYPERFINE: Tool = super::tool("hyperfine");
@@ -30,6 +31,39 @@ pub fn read(document: &Document) -> Option<Sheet> {
         record
     };
     Some(Sheet::new(&HYPERFINE, results.iter().map(record).collect()))
+}
+
+/// The header names the unit: `Mean [ms]`.
+pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
+    let tables = markdown::tables(text, &["Command", "Mean [", "Min [", "Max ["]);
+    let mut sheet = tables.first().map(|_| Sheet::new(&HYPERFINE, Vec::new()).in_form(Form::Printed))?;
+    let mut section = None;
+    for table in &tables {
+        section = table.heading().or(section).filter(|_| tables.len() > 1);
+        let stated = table.header.iter().find_map(|name| name.strip_prefix("Mean [")?.strip_suffix(']'))?;
+        for (line, row) in &table.rows {
+            // A command may hold pipes, so the numbers are counted from the end.
+            let Some((command, [mean, min, max, ..])) =
+                row.split_at_checked((row.len() + 1).saturating_sub(table.header.len()))
+            else {
+                continue;
+            };
+            let Cell::Number { value, spread, .. } = cell::read(mean) else { continue };
+            let mut record = Record::new(format!("{path}#L{line}"));
+            record.setting("command", command.join(" | ").replace("\\ |", "|").as_str());
+            record.setting("section", section);
+            let stored = [
+                ("mean", Some(value)),
+                ("std", spread),
+                ("min", cell::plain_number(min)),
+                ("max", cell::plain_number(max)),
+            ];
+            record.runs("time", Vec::new(), &stored).unit(&cell::unit(stated)?);
+            sheet.records.push(record);
+        }
+    }
+    sheet.leave_out("Relative", "the ratios are worked out from the means");
+    Some(sheet)
 }
 
 fn parameters(result: &Node) -> impl Iterator<Item = (&str, String)> {

@@ -1,8 +1,10 @@
-//! JMH's JSON.
+//! JMH's JSON and CSV.
+
+use indexmap::IndexMap;
 
 use super::{Case, Groups, level, records};
 use crate::model::{Better, Statistic, stats};
-use crate::source::tools::nodes::{escaped, outputs};
+use crate::source::tools::nodes::{Located, escaped, outputs};
 use crate::source::tools::record::{Field, Record};
 use crate::source::tools::{Sheet, Tool};
 use crate::source::{Document, Node, cell};
@@ -20,7 +22,40 @@ const CONTEXT: &[(&str, &str)] = &[
 ];
 
 pub fn read(document: &Document) -> Option<Sheet> {
-    let results = outputs(document, |result| result.has(&["benchmark", "mode", "primaryMetric"]))?;
+    Some(sheet(document, &outputs(document, |result| result.has(&["benchmark", "mode", "primaryMetric"]))?))
+}
+
+/// A row named `benchmark:gc.count` is a further metric of the row above.
+pub fn read_csv(document: &Document) -> Option<Sheet> {
+    let rows = outputs(document, |row| row.has(&["Benchmark", "Mode", "Score", "Unit"]))?;
+    let further =
+        |row: &Located<'_>| row.node.text("Benchmark").and_then(|name| Some(name.split_once(':')?.1.to_owned()));
+    let groups: Vec<&[Located]> = rows.chunk_by(|_, next| further(next).is_some()).collect();
+    let metric = |row: &Located| {
+        Node::object([("score", row.node.number("Score").into()), ("scoreUnit", row.node.at("Unit").into())])
+    };
+    let result = |rows: &&[Located]| {
+        let first = rows[0].node;
+        let parameters = first.entries().filter_map(|(key, value)| Some((key.strip_prefix("Param: ")?, value.clone())));
+        let others: IndexMap<String, Node> =
+            rows[1..].iter().filter_map(|row| Some((further(row)?, metric(row)))).collect();
+        Node::object([
+            ("benchmark", first.at("Benchmark").into()),
+            ("mode", first.at("Mode").into()),
+            ("threads", first.at("Threads").into()),
+            ("params", Node::object(parameters)),
+            ("primaryMetric", metric(&rows[0])),
+            ("secondaryMetrics", Node::Object(others.into_iter().collect())),
+        ])
+    };
+    let results: Vec<Node> = groups.iter().map(result).collect();
+    let located = results.iter().zip(&groups).map(|(node, rows)| Located { node, pointer: rows[0].pointer.clone() });
+    let mut sheet = sheet(document, &located.collect::<Vec<_>>());
+    sheet.leave_out("Samples, Score Error, rows of percentiles", "they say too little of the single iterations");
+    Some(sheet)
+}
+
+fn sheet(document: &Document, results: &[Located]) -> Sheet {
     let names = || results.iter().map(|result| result.node.text("benchmark").unwrap_or_default());
     // The package is left out, unless it is all that tells two classes apart.
     let classes = super::grouped(names().map(|name| split(name).0), |class| split(class).1);
@@ -42,7 +77,7 @@ pub fn read(document: &Document) -> Option<Sheet> {
         sheet.context(key, first.filter(|_| results.iter().all(|result| result.node.at(path) == first)));
     }
     sheet.leave_out("scoreError, scoreConfidence, scorePercentiles", "the spread is worked out from rawData");
-    Some(sheet)
+    sheet
 }
 
 fn split(name: &str) -> (&str, &str) {

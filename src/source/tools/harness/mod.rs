@@ -3,6 +3,7 @@
 pub mod criterion;
 pub mod go;
 pub mod google;
+pub mod google_console;
 pub mod hyperfine;
 pub mod jmh;
 pub mod pytest;

@@ -1,6 +1,7 @@
 //! Load generators for LLM servers. They share one vocabulary, so their runs can share a plot.
 
 pub mod aiperf;
+pub mod console;
 pub mod guidellm;
 pub mod inference_perf;
 pub mod llmperf;

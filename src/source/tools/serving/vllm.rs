@@ -7,7 +7,7 @@ use crate::source::tools::record::{Record, statistic_named};
 use crate::source::tools::{Form, Sheet, Tool};
 use crate::source::{Document, Node};
 
-static VLLM: Tool = super::tool(
+pub static VLLM: Tool = super::tool(
     "vllm-serve",
     &[
         ("*.pytorch.json", "it repeats the metrics, beside every command-line argument"),
@@ -15,7 +15,7 @@ static VLLM: Tool = super::tool(
         ("*failure.json", "it holds an error trace"),
     ],
 );
-static SGLANG: Tool = super::tool("sglang", &[]);
+pub static SGLANG: Tool = super::tool("sglang", &[]);
 static INFERENCEX: Tool = super::tool("inferencex", &[]);
 
 /// The file's key, and the vocabulary's.
@@ -118,19 +118,18 @@ pub fn read(document: &Document) -> Option<Sheet> {
     let form = if std::ptr::eq(tool, &INFERENCEX) { Form::Derived } else { Form::Native };
     let mut sheet = Sheet::new(tool, Vec::new()).in_form(form);
     for run in runs {
-        let record = record(run.node, document.place(&run.pointer), &mut sheet);
+        let (_, name) = tool_of(run.node)?;
+        let record = record(run.node, name, document.place(&run.pointer), &mut sheet);
         sheet.records.push(without_placeholders(record));
     }
     Some(sheet)
 }
 
-fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
+pub fn record(run: &Node, tool: &str, place: String, sheet: &mut Sheet) -> Record {
     let mut record = Record::new(place);
-    let name = tool_of(run).map(|(_, name)| name);
-    record.setting("tool", name);
+    record.setting("tool", tool);
     // SGLang's `concurrency` is measured. Anywhere else it is the user's own note of the setting.
-    let limits =
-        if name == Some("SGLang") { &["max_concurrency"][..] } else { &["max_concurrency", "conc", "concurrency"] };
+    let limits = if tool == "SGLang" { &["max_concurrency"][..] } else { &["max_concurrency", "conc", "concurrency"] };
     let limit = limits.iter().find(|key| run.at(key).is_some()).unwrap_or(&limits[0]);
     if let Some(trace) = run.at("request_rate").filter(|rate| rate.numeric().is_none()) {
         record.setting("request_rate", trace);
@@ -163,7 +162,7 @@ fn record(run: &Node, place: String, sheet: &mut Sheet) -> Record {
     let missing = run.number("num_prompts").zip(run.number("completed")).map(|(sent, done)| (sent - done).max(0.0));
     record.metric("failed", missing);
     add_requests(&mut record, run);
-    record.liken(&["ttft.median", "tpot.median", "ttft.p99"], 6);
+    record.liken(&["ttft.median", "tpot.median", "ttft.p99"], 2);
     record
 }
 
