@@ -19,6 +19,8 @@ const SAMPLED: usize = 12;
 pub struct Outline<'a> {
     /// Ascending. Letter case, digits and punctuation do not count.
     marks: Vec<u64>,
+    /// It is of a map's entry, whose keys agree with another's less easily than those of two files do.
+    by_depth: bool,
     /// Each key as first spelled, with a value.
     pub leaves: Vec<(&'a str, &'a Node)>,
 }
@@ -26,7 +28,7 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// With `by_depth`, equal keys at different depths differ.
     pub fn of(nodes: impl IntoIterator<Item = &'a Node>, by_depth: bool) -> Self {
-        let mut outline = Self::default();
+        let mut outline = Self { by_depth, ..Self::default() };
         let mut seen = FxHashSet::default();
         let mut add = |key: &'a str, node: &'a Node, depth: usize| {
             if seen.insert(mark(key, if by_depth { depth } else { 0 })) {
@@ -79,7 +81,7 @@ impl<'a> Outline<'a> {
         let (small, large) = if self.marks.len() <= other.marks.len() { (self, other) } else { (other, self) };
         let shared = small.marks.iter().filter(|mark| large.marks.binary_search(mark).is_ok()).count();
         let (few, many) = (small.marks.len(), large.marks.len());
-        let is_within = shared * 5 >= few * 4 && few * 2 >= many;
+        let is_within = shared * 5 >= few * 4 && few * if self.by_depth && shared >= 8 { 4 } else { 2 } >= many;
         let is_cut_short = || shared > 0 && shared + 2 >= few && shared * 2 >= few && small.has_failure();
         few > 0
             && (shared * 10 >= (few + many - shared) * if shared >= 8 { 5 } else { 6 } || is_within || is_cut_short())

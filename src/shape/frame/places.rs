@@ -85,17 +85,29 @@ impl<'a> Places<'a> {
 
     /// The one measurement that the name of every file mentions: `latency` in `latency_a.csv`.
     pub fn subject(&self) -> Option<String> {
-        let measured = |document: &&Document| {
-            let mut own = words::split(document.source.path.rsplit('/').next().unwrap_or_default());
-            own.retain(|word| {
-                word.len() > 3
-                    && words::lookup(word).has(Tags::DURATION | Tag::Throughput | Tag::Gain | Tag::Loss | Tag::Cost)
-                    && word != "speed"
-            });
-            own
+        let is_measure =
+            |word: &str| words::lookup(word).has(Tags::DURATION | Tag::Throughput | Tag::Gain | Tag::Loss | Tag::Cost);
+        self.only_word(|word, _| word.len() > 3 && is_measure(word) && word != "speed")
+    }
+
+    /// The one setting that the name of every file says is swept: `batch` in `batch_scaling.json`.
+    pub fn swept(&self) -> Option<String> {
+        self.only_word(|word, name| {
+            let is_section = |own: &String| words::listed(own).has(Tag::Section) || own == "vs";
+            word.len() > 2
+                && words::lookup(word).has(Tags::SETTING)
+                && name.iter().any(is_section)
+                && !name.iter().any(|own| words::number(own).is_some())
+        })
+    }
+
+    fn only_word(&self, is_wanted: impl Fn(&str, &[String]) -> bool) -> Option<String> {
+        let wanted = |document: &&Document| {
+            let name = words::split(document.source.path.rsplit('/').next().unwrap_or_default());
+            name.iter().filter(|word| is_wanted(word, &name)).cloned().collect::<Vec<_>>()
         };
-        let first = measured(self.documents.first()?);
-        (first.len() == 1 && self.documents.iter().all(|own| measured(own) == first)).then(|| first.concat())
+        let first = wanted(self.documents.first()?);
+        (first.len() == 1 && self.documents.iter().all(|own| wanted(own) == first)).then(|| first.concat())
     }
 
     /// The value that stands for a cell that failed for this reason.

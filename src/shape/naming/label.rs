@@ -164,9 +164,10 @@ fn without_shared_start(labels: &[String]) -> Vec<String> {
     let first = labels.first().map_or("", String::as_str);
     let is_cut = |end: &usize| {
         let rests = || labels.iter().map(|label| label.strip_prefix(&first[..*end]));
-        // A number alone would lose its meaning.
+        // A number or a switch alone would lose its meaning.
         rests().all(|rest| rest.is_some_and(|rest| !rest.is_empty()))
             && rests().flatten().all(|rest| rest.contains(char::is_alphabetic))
+            && !rests().flatten().all(|rest| ["true", "false", "on", "off"].contains(&&*rest.to_lowercase()))
             && !splits_a_number(first, end - 1)
     };
     let cut = first.rmatch_indices(SEPARATORS).map(|(at, _)| at + 1).find(is_cut).filter(|_| are_long(labels));

@@ -45,7 +45,9 @@ impl Name {
             let mut own = words::split(key);
             // `max_concurrency` is no maximum.
             let is_setting = matches!(words::terms(&own)[..], [only] if only.has(Tags::SETTING | Tag::Usage));
-            name.unit = units::take(&mut own, key.trim_end().ends_with([')', ']'])).or(name.unit);
+            name.unit = units::take(&mut own, key.trim_end().ends_with([')', ']']))
+                .map(|unit| units::as_cased(unit, key))
+                .or(name.unit);
             if is_last {
                 name.own_words.clone_from(&own);
                 name.own_terms = words::terms(&own);
@@ -182,6 +184,13 @@ mod tests {
         assert_eq!(read(&["Bandwidth (GB/s)"]), "bandwidth GB/s");
         assert_eq!(read(&["Throughput (k tok/s)"]), "throughput k tok/s");
         assert_eq!(read(&["decode_ktok_s"]), "decode_throughput k tok/s");
+        assert_eq!(
+            ["gbps", "bw_GBps", "Speed (Mbps)"].map(|key| Name::of(key).unit.unwrap()),
+            ["gbps", "GBps", "Mbps"]
+        );
+        assert_eq!(read(&["per_request_tok_s"]), "per_request_throughput tok/s");
+        assert_eq!(read(&["tok_s_per_gpu"]), "throughput_per_gpu tok/s");
+        assert_eq!(read(&["per_output_token_s"]), "per_output_token s");
         assert_eq!(read(&["first_token_s"]), "first_token s");
         assert_eq!(read(&["median_request_s"]), "request median s");
         assert_eq!(read(&["ms_per_token"]), "time_per_token ms");

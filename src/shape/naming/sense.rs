@@ -23,7 +23,8 @@ pub fn lean(name: &Name) -> Lean {
     let is_about_a_setting = name.head().has(Tags::SETTING)
         && !name.head().has(Tag::Step)
         && (name.unit.is_none() || name.is_wholly(Tags::SETTING | Tag::Id | Tag::Size));
-    if own.has(Tag::Rate) || name.own_words == ["rate"] || (own.has(Tag::Limit) && is_extreme && !is_attained) {
+    let is_alone = matches!(&name.own_words[..], [only] if only == "rate" || only == "m");
+    if own.has(Tag::Rate) || is_alone || (own.has(Tag::Limit) && is_extreme && !is_attained) {
         Lean::Setting
     } else if own.has(Tags::MEASURE) || is_timed || !is_extreme || (name.is_bare && name.part.is_some()) {
         Lean::Measure
@@ -147,9 +148,10 @@ fn duration(name: &Name) -> (Meaning, Option<Better>) {
 fn errors(name: &Name, around: Surroundings) -> (Meaning, Option<Better>) {
     let is_of_requests = |tags: &Tags| tags.has(Tag::Errors | Tag::Count | Tag::Size | Tag::Values | Tag::Repeat);
     let is_share = name.words.iter().any(|word| word == "rate") || name.unit.as_deref() == Some("%");
+    let says_failed = name.words.iter().any(|word| word.starts_with("fail") || word.starts_with("timeout"));
     let is_failure = name.terms.iter().all(is_of_requests)
         && name.part.is_none()
-        && if is_share { around.is_language_model } else { around.is_whole };
+        && if is_share { around.is_language_model || says_failed } else { around.is_whole };
     (if is_failure { Meaning::Errors } else { Meaning::Quality }, Some(Better::Lower))
 }
 

@@ -57,5 +57,9 @@ pub fn is_hash(word: &str) -> bool {
 
 /// Whether a number is a time since 1970, in seconds or a thousandth part of them.
 pub fn is_unix_time(number: f64) -> bool {
-    [1.0, 1e3, 1e6, 1e9].iter().any(|scale| (1.2e9..2.2e9).contains(&(number / scale)))
+    unix_seconds(number).is_some()
+}
+
+pub fn unix_seconds(number: f64) -> Option<f64> {
+    [1.0, 1e3, 1e6, 1e9].iter().map(|scale| number / scale).find(|seconds| (1.2e9..2.2e9).contains(seconds))
 }

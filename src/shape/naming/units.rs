@@ -11,6 +11,12 @@ pub fn take(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     if rate.is_none() || is_share { take_plain(words, is_bracketed) } else { rate }
 }
 
+/// `gbps` means bits to a network engineer and bytes to a kernel's author, so it stays as the key has it.
+pub fn as_cased(unit: String, key: &str) -> String {
+    let start = unit.ends_with("bps").then(|| key.to_ascii_lowercase().find(&unit.to_ascii_lowercase())).flatten();
+    start.and_then(|start| Some(format!("{}ps", key.get(start..start + 2)?))).unwrap_or(unit)
+}
+
 fn listed(word: &str) -> Option<&'static str> {
     VOCABULARY.units.get(word).copied()
 }
@@ -19,13 +25,22 @@ fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     let prefix = part_prefix(words);
     let period =
         |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|u| matches!(*u, "s" | "min" | "h")) };
-    let is_duration = || {
-        Tags::union(words::terms(words)).has(Tags::DURATION)
-            || words.iter().any(|word| word == "per" || word == "first")
+    // `per_output_token_s` is a time, but `per_request_tok_s` and `tok_s_per_gpu` are rates.
+    let is_duration = |things: usize| {
+        let is_one_of_them = match &words[..things] {
+            [.., last] if last == "per" || last == "first" => true,
+            [.., opener, kind] if opener == "per" || opener == "first" => {
+                words::lookup(kind).has(Tag::Output | Tag::Part)
+            }
+            _ => false,
+        };
+        is_one_of_them || Tags::union(words::terms(words)).has(Tags::DURATION)
     };
     let (at, length, per) = (0..words.len()).find_map(|at| match &words[at..] {
         [_, per, time, ..] if per == "per" => Some((at, 3, period(time)?)),
-        [things, time, ..] if listed(time) == Some("s") && VOCABULARY.counted.contains(&**things) && !is_duration() => {
+        [things, time, ..]
+            if listed(time) == Some("s") && VOCABULARY.counted.contains(&**things) && !is_duration(at) =>
+        {
             Some((at, 2, "s"))
         }
         _ => None,

@@ -95,7 +95,12 @@ fn metric_names(frames: &Frames, frame: usize) -> Option<usize> {
             && field.name.own_words.iter().all(|word| {
                 ["name", "type", "key"].contains(&word.as_str()) || words::lookup(word).has(Tag::MetricName)
             });
-        let measures = || coded.given().filter(|level| Name::of(&level.to_string()).names_a_measure()).count();
+        // `index (301 MB)` tells of an amount, and names none.
+        let is_measure = |name: Name| {
+            let has_amount = name.words.last().is_some_and(|last| words::number(last).is_some());
+            name.tags.has(Tags::MEASURE) || (name.unit.is_some() && !has_amount)
+        };
+        let measures = || coded.given().filter(|level| is_measure(Name::of(&level.to_string()))).count();
         let is_pair = columns.len() == 2;
         let are_measures = || {
             coded.levels.len() > 1
@@ -234,7 +239,9 @@ fn apply_units(frames: &mut Frames, frame: usize, is_long: bool) -> Option<Coded
             let is_beside = owner != frame || own.keys.starts_with(field.container()) || field.scope != Scope::Plain;
             let suits = (unit::is_time(&unit) && own.name.tags.has(Tags::DURATION))
                 || (sense::is_rate(&unit) && own.name.tags.has(Tag::Throughput));
-            let is_its_value = own.name.is_bare || (!subject.is_empty() && own.name.own_words.starts_with(subject));
+            let is_its_value = own.name.is_bare
+                || (subject.is_empty() && own.name.words == ["score"])
+                || (!subject.is_empty() && own.name.own_words.starts_with(subject));
             let is_unknown = subject.is_empty()
                 && sense::lean(&own.name) == Lean::Unknown
                 && (is_long || own.name.own.has(Tag::Variant));

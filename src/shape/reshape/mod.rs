@@ -11,7 +11,7 @@ mod wide;
 
 use indexmap::IndexMap;
 
-use super::frame::{Column, Frames, Pick, Scope};
+use super::frame::{Column, Frames, Kind, Pick, Scope};
 use super::naming::sense::{self, Lean};
 use super::naming::{Name, Tag};
 use crate::model::{Role, unit};
@@ -31,6 +31,7 @@ pub fn reshape(frames: &mut Frames) {
         }
         frame += 1;
     }
+    name_lone_sweep(frames);
     let subject = frames.places.subject();
     for frame in &mut frames.all {
         drop_shared_container(&mut frame.columns);
@@ -40,6 +41,18 @@ pub fn reshape(frames: &mut Frames) {
             .iter_mut()
             .filter(|own| own.field.name.words.is_empty())
             .for_each(|own| own.field.subject.clone_from(&subject));
+    }
+}
+
+/// Keys that are bare numbers take the setting that the files' names say is swept, if no other keys could be meant.
+fn name_lone_sweep(frames: &mut Frames) {
+    let is_bare = |own: &&mut Column| own.field.kind == Kind::Key && own.field.is_anonymous && own.data.is_numeric();
+    let mut bare: Vec<_> = frames.all.iter_mut().flat_map(|frame| &mut frame.columns).filter(is_bare).collect();
+    if let [only] = &mut bare[..]
+        && let Some(name) = frames.places.swept()
+    {
+        only.field.keys = vec![name.into()];
+        only.field.read_name(false);
     }
 }
 

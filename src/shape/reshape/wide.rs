@@ -149,8 +149,9 @@ pub fn is_level(words: &[String]) -> bool {
 
 pub fn is_variant(level: &str) -> bool {
     // These also say whose memory or time it is.
-    words::tags(level).has(Tag::Variant)
-        && !matches!(level, "cpu" | "gpu" | "cuda" | "new" | "cached" | "q" | "python" | "before" | "after")
+    let is_vague =
+        |word: &str| matches!(word, "cpu" | "gpu" | "cuda" | "new" | "cached" | "q" | "python" | "before" | "after");
+    words::split(level).iter().any(|word| words::lookup(word).has(Tag::Variant) && !is_vague(word))
 }
 
 fn by_prefix(free: &Free) -> Vec<Melt> {

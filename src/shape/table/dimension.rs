@@ -2,7 +2,7 @@
 
 use super::class::Class;
 use super::{Setting, runs};
-use crate::model::{Dimension, DimensionKind, Level, Progression, Role};
+use crate::model::{Dimension, DimensionKind, Level, Progression, Role, number};
 use crate::shape::frame::{Field, Kind};
 use crate::shape::naming::{Name, Tag, Tags, label, sense, stamp, words};
 
@@ -21,18 +21,22 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
     }
     let is_timed = setting.class == Class::Clock
         || (field.name.is_wholly(Tags::DURATION) && !setting.looks_chosen())
-        || field.name.own_words == ["t"];
+        || (field.name.own_words == ["t"] && !are_doublings(&ordered));
     let progression =
         field.hint.progression.or(is_timed.then_some(Progression::Time)).or_else(|| sense::progression(&field.name));
+    let elapsed = elapsed_labels(&ordered).filter(|_| setting.class == Class::Clock);
     let dimension = Dimension {
         name: field.setting_name(),
         fields: field.spellings.clone(),
-        label: field.setting_label(),
-        unit: field.unit().map(str::to_owned).filter(|unit| !unit.is_empty()),
+        label: elapsed
+            .as_ref()
+            .and(field.hint.label.is_none().then(|| "Elapsed time".to_owned()))
+            .unwrap_or_else(|| field.setting_label()),
+        unit: field.unit().map(str::to_owned).filter(|unit| !unit.is_empty() && elapsed.is_none()),
         kind,
         progression: progression.filter(|_| kind == DimensionKind::Sweep),
         level_labels: if setting.class == Class::Clock {
-            ordered.iter().map(Level::to_string).collect()
+            elapsed.unwrap_or_else(|| ordered.iter().map(Level::to_string).collect())
         } else {
             label::of_levels(&ordered)
         },
@@ -40,6 +44,27 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
         baseline: None,
     };
     (dimension, places)
+}
+
+/// `T` of 128, 256 and 512 is a length, and no time.
+fn are_doublings(levels: &[Level]) -> bool {
+    levels.iter().all(|level| level.as_number().is_some_and(|number| number.log2().fract() == 0.0))
+}
+
+/// Ascending Unix times as the time since the first, since nobody reads 1793105352.633268.
+fn elapsed_labels(levels: &[Level]) -> Option<Vec<String>> {
+    let seconds: Vec<f64> =
+        levels.iter().map(|level| stamp::unix_seconds(level.as_number()?)).collect::<Option<_>>()?;
+    let (first, last) = (*seconds.first()?, *seconds.last()?);
+    let units = [("days", 86_400.0), ("h", 3600.0)];
+    let (unit, size) = units.into_iter().find(|(_, size)| last - first >= 3.0 * size).unwrap_or(("s", 1.0));
+    let with_decimals = |decimals: i32| {
+        let scale = 10f64.powi(decimals);
+        let label = |own: &f64| format!("{} {unit}", number::exact(((own - first) / size * scale).round() / scale));
+        Some(seconds.iter().map(label).collect::<Vec<_>>())
+            .filter(|labels| labels.windows(2).all(|two| two[0] != two[1]))
+    };
+    (1..=9).find_map(with_decimals)
 }
 
 /// Numbers, flags, parts of paths and sizes such as `7b` are sorted. Other names stand as first seen.
@@ -93,6 +118,7 @@ fn kind(setting: &Setting) -> DimensionKind {
         is_flag
             || (names_kinds
                 && !doubles
+                && !name.own_words.contains(&"per".to_owned())
                 && !name.own.has(Tag::Step)
                 && !name.own_words.contains(&"level".to_owned())
                 && name.own_words != ["input"])

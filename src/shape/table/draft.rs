@@ -207,11 +207,13 @@ impl Table<'_> {
         let Some(placeholder) = column.field.placeholder else { return };
         if let Some(own) = sound.iter().find(|own| column.data.numbers(**own as usize).contains(&placeholder)) {
             let detail = || {
-                let name = column.field.name.quantity().replace('_', " ");
+                // The key of a pivoted column has lost its level.
+                let is_own = column.field.pointer.starts_with('/');
+                let name = if is_own { column.field.dotted() } else { column.field.name.quantity() };
                 format!("{name} is {}{}", number::rounded(placeholder), dataset.row_aside(row))
             };
             let source = self.frames.places.source(&column.trail, *own as usize, false);
-            ledger.case(Rule::Reading, "A time, rate or size below zero is taken as not measured", detail, source);
+            ledger.case(Rule::Reading, "A value that cannot be a measurement is left out", detail, source);
         }
     }
 

@@ -58,7 +58,9 @@ impl Leftover<'_> {
         let is_made = field.kind == Kind::Path || (field.kind == Kind::Key && setting.is_numeric());
         let restates =
             |other: &Setting| other.column.field.kind == Kind::Value && other.coded.codes == setting.coded.codes;
-        let is_redundant = is_made && (field.is_anonymous || all.iter().any(restates));
+        let is_copy =
+            self.restates_a_dimension() && self.dimensions.iter().any(|own| own.column.field.key() == field.key());
+        let is_redundant = is_copy || (is_made && (field.is_anonymous || all.iter().any(restates)));
         let names_the_row = !setting.is_numeric() && self.runs.groups.is_complete();
         (!is_index || names_the_row)
             && setting.class != Class::WarmUp

@@ -153,7 +153,9 @@ impl Plan {
                 && words::tags(&metric.quantity).has(Tag::RunLength);
             if has_results && is_length && metric.meaning == Meaning::Time && metric.stat.is_none() && !metric.headline
             {
-                (metric.meaning, metric.better) = (Meaning::Count, None);
+                // A `duration` may have been set, but a wall time was taken.
+                let is_taken = !metric.quantity.contains("dur");
+                (metric.meaning, metric.better) = (Meaning::Count, metric.better.filter(|_| is_taken));
             }
         }
         tell_apart(self.metrics.iter_mut().map(|(metric, _)| metric));

@@ -191,3 +191,29 @@ fn columns_without_a_header_are_not_levels_of_one_quantity() {
     let experiment = read("a.csv", "naive,64,39.13,54.9,2.1\ntiled,64,2.61,821.1,32.3\nnaive,128,277.93,61.8,0.9\n");
     assert_eq!(cell(&experiment, "tiled 64", "column_4")["value"], 821.1);
 }
+
+#[test]
+fn a_latency_of_zero_is_no_measurement_unless_it_may_be_rounded() {
+    let table =
+        |least: f64| read("a.csv", &format!("threads,qps,latency_us\n1,35.2,{least}\n2,68.1,54.2\n4,131.5,0\n"));
+    assert!(cell(&table(27.1), "4", "latency").is_null());
+    assert_eq!(cell(&table(0.1), "4", "latency")["value"], 0.0);
+}
+
+#[test]
+fn a_score_takes_the_unit_beside_it() {
+    let experiment = read("a.csv", "impl,score,unit\na,20.5,ns/op\nb,41.25,ns/op\n");
+    assert_eq!(outline(&experiment), ["impl:treatment | score:ns/op:lower"]);
+}
+
+#[test]
+fn a_text_that_mentions_a_size_names_no_metric() {
+    let experiment = read("a.csv", "case,old,fix\nscan,427.97,index (301 MB)\njoin,43.28,range index (144 kB)\n");
+    assert_eq!(experiment["datasets"][0]["metrics"][0].get("unit"), None);
+}
+
+#[test]
+fn user_and_system_time_are_no_rivals() {
+    let experiment = read("a.csv", "window,cpu_user_us,cpu_sys_us\n8,99712,941\n16,104133,873\n");
+    assert_eq!(outline(&experiment), ["window:sweep | cpu_user:us:lower cpu_sys:us:lower"]);
+}

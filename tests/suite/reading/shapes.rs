@@ -197,3 +197,39 @@ fn measurements_in_a_cell_are_read() {
         assert_eq!(cell(&experiment, "b", "ttft")["value"], 0.25);
     }
 }
+
+#[test]
+fn an_entry_with_many_more_fields_is_still_a_level() {
+    let fields = |prefix: &str, count: u8, value: f64| {
+        (0..count).map(|at| (format!("{prefix}_{}_ms", char::from(b'a' + at)), json!(value))).collect::<Vec<_>>()
+    };
+    let on: serde_json::Map<_, _> = [fields("step", 8, 1.5), fields("lookup", 14, 0.25)].concat().into_iter().collect();
+    let off: serde_json::Map<_, _> = fields("step", 8, 2.5).into_iter().collect();
+    let experiment = read("a.json", &json!({"cache-on": on, "cache-off": off}).to_string());
+    assert_eq!(cell(&experiment, "cache-on", "step_a")["value"], 1.5);
+}
+
+#[test]
+fn sweeps_under_names_that_suggest_something_else() {
+    let kind = |name: &str, text: &str| outline(&read(name, text))[0].split(" |").next().unwrap().to_owned();
+    assert_eq!(kind("a.csv", "cpus_per_task,time_s\n1,40.4\n8,6.1\n112,2.2\n"), "cpus_per_task:sweep");
+    assert_eq!(kind("batch_scaling.json", r#"{"1": {"ms": 25.3}, "2": {"ms": 27.9}}"#), "batch:sweep");
+    let lengths = read("a.csv", "T,engine,ms\n128,a,2.7\n256,a,5.9\n512,a,16.2\n128,b,2.3\n256,b,4.4\n512,b,9.1\n");
+    assert_eq!(items(&lengths["comparisons"]).len(), 1);
+}
+
+#[test]
+fn a_fixed_time_among_the_settings_is_context() {
+    let rows = "a,30,1,11.8\nb,30,1,9.4\na,30,8,4.1\nb,30,8,3.3\n";
+    let experiment = read("a.csv", &format!("protocol,delay_ms,window,time_s\n{rows}"));
+    assert_eq!(outline(&experiment), ["protocol:treatment window:sweep | time:s:lower"]);
+    assert_eq!(experiment["context"]["delay_ms"], 30);
+}
+
+#[test]
+fn unix_times_are_shown_as_time_elapsed() {
+    let rows: String = (0..6).map(|at| format!("179310535{at}.25,{}.5\n", 40 + at * 7)).collect();
+    let experiment = read("a.csv", &format!("timestamp,power_w\n{rows}"));
+    assert!(experiment["findings"].to_string().contains("elapsed time 0 s to 5 s"), "{}", experiment["findings"]);
+    assert_eq!(experiment["datasets"][0]["dimensions"][0]["levels"][0], 1_793_105_350.25);
+}

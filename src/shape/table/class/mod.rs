@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{Level, Role};
 use crate::shape::frame::{Column, Data, Frame, Kind};
-use crate::shape::naming::{Name, Tag, parts, words};
+use crate::shape::naming::{Name, Tag, Tags, parts, words};
 use crate::source::Key;
 use numbers::{array, bookkeeping, number};
 pub use texts::is_url;
@@ -83,7 +83,13 @@ pub fn classify(frame: &Frame) -> Vec<Verdict> {
     let has_loss = frame.columns.iter().any(|column| column.field.name.tags.has(Tag::Loss));
     let mut is_leading = true;
     let mut verdicts = Vec::with_capacity(frame.columns.len());
-    for column in &frame.columns {
+    let is_setting = |column: &Column| {
+        column.field.kind == Kind::Value
+            && column.field.name.is_wholly(Tags::SETTING | Tag::Size | Tag::Repeat)
+            && column.field.name.own.has(Tags::SETTING | Tag::Repeat)
+    };
+    let last_setting = frame.columns.iter().rposition(is_setting).unwrap_or(0);
+    for (position, column) in frame.columns.iter().enumerate() {
         let counts_samples =
             !column.field.container().is_empty() && summaries.contains(column.field.container()) && is_count(column);
         let own =
@@ -101,7 +107,9 @@ pub fn classify(frame: &Frame) -> Vec<Verdict> {
                 Data::Numbers(_) if counts_samples => {
                     verdict(Class::Measure, "statistics", "it counts what the statistics beside it describe")
                 }
-                Data::Numbers(_) => bookkeeping(column, has_loss).unwrap_or_else(|| number(column, is_leading)),
+                Data::Numbers(_) => {
+                    bookkeeping(column, has_loss).unwrap_or_else(|| number(column, is_leading, position < last_setting))
+                }
             });
         is_leading &= own.class != Class::Measure;
         verdicts.push(own);

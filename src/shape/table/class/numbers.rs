@@ -112,7 +112,8 @@ pub fn bookkeeping(column: &Column, has_loss: bool) -> Option<Verdict> {
     })
 }
 
-pub fn number(column: &Column, is_leading: bool) -> Verdict {
+/// `is_leading` says that no measurement stands before it, and `is_followed` that a setting stands after it.
+pub fn number(column: &Column, is_leading: bool, is_followed: bool) -> Verdict {
     let (field, name) = (&column.field, &column.field.name);
     let sample: Vec<f64> = column.data.finite().take(SAMPLE).collect();
     let mut distinct = stats::sorted(&sample);
@@ -141,6 +142,10 @@ pub fn number(column: &Column, is_leading: bool) -> Verdict {
         && distinct.len() > 1
         && !name.tags.has(Tag::Errors | Tags::DERIVED)
         && (is_chosen || (is_leading && (rises || distinct.len() * 2 <= sample.len())));
+    let is_fixed = || {
+        let is_plain = name.part.is_none() && !name.is_bare && !name.tags.has(Tag::Errors);
+        is_followed && is_plain && is_chosen && column.data.len() > 3 && column.data.is_constant()
+    };
     let measure =
         |reason| verdict(if may_be_set { Class::Candidate(Rank::Doubtful) } else { Class::Measure }, "metric", reason);
     match (field.scope, lean) {
@@ -156,6 +161,11 @@ pub fn number(column: &Column, is_leading: bool) -> Verdict {
         (Scope::Environment, _) if !is_observed => {
             verdict(Class::Candidate(Rank::Late), "environment", "it describes the machine or the workload")
         }
+        (_, Lean::Measure) if is_leading && is_fixed() => verdict(
+            Class::Candidate(Rank::Strong),
+            "setting-name",
+            "one round value in every row, before the measurements",
+        ),
         (_, Lean::Measure) => measure("its name has a unit, a statistic or an outcome"),
         (_, Lean::Setting) if is_chosen || (is_leading && (name.own_terms.len() == 1 || !is_fraction)) => {
             verdict(Class::Candidate(Rank::Strong), "setting-name", "its name is a setting's")
