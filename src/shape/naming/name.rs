@@ -191,6 +191,15 @@ mod tests {
         assert_eq!(read(&["per_request_tok_s"]), "per_request_throughput tok/s");
         assert_eq!(read(&["tok_s_per_gpu"]), "throughput_per_gpu tok/s");
         assert_eq!(read(&["per_output_token_s"]), "per_output_token s");
+        assert_eq!(read(&["decode_token_s"]), "decode_throughput tok/s");
+        assert_eq!(read(&["tflops_s"]), "throughput TFLOP/s");
+        assert_eq!(read(&["ops_per_ms"]), "ops_throughput ops/ms");
+        assert_eq!(
+            ["k_qps", "qps_k", "top_k_qps"].map(|key| Name::of(key).unit.unwrap()),
+            ["k req/s", "k req/s", "req/s"]
+        );
+        assert_eq!(read(&["99th_pct_ms"]), "time p99 ms");
+        assert_eq!(["Speed (Gb/s)", "speed_gb_s"].map(|key| Name::of(key).unit.unwrap()), ["Gb/s", "GB/s"]);
         assert_eq!(read(&["first_token_s"]), "first_token s");
         assert_eq!(read(&["median_request_s"]), "request median s");
         assert_eq!(read(&["ms_per_token"]), "time_per_token ms");

@@ -85,6 +85,11 @@ pub fn conventional_unit(name: &Name, around: Surroundings) -> Option<String> {
 
 /// What a quantity is and which way is better, where its words or unit say so.
 pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meaning, Option<Better>) {
+    let (meaning, better) = usual_meaning(name, unit, around);
+    (meaning, stated_direction(&name.words).or(better))
+}
+
+fn usual_meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meaning, Option<Better>) {
     let tags = name.tags;
     // In `energy_per_token` the words before `per` say what is measured.
     let before_per = name.words.split(|word| word == "per").next().unwrap_or_default();
@@ -111,6 +116,15 @@ pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meanin
         _ if head.has(Tag::Loss) => (Meaning::Quality, Some(Better::Lower)),
         _ if head.has(Tag::Errors) => errors(name, around),
         _ => resource(name, unit, head).unwrap_or_else(|| tally(name, around)),
+    }
+}
+
+/// `Score (lower is better)`
+fn stated_direction(words: &[String]) -> Option<Better> {
+    match words.iter().take(words.iter().position(|word| word == "better")?).rfind(|word| *word != "is")?.as_str() {
+        "lower" | "smaller" | "less" => Some(Better::Lower),
+        "higher" | "larger" | "bigger" | "more" => Some(Better::Higher),
+        _ => None,
     }
 }
 
@@ -206,7 +220,9 @@ mod tests {
         for key in ["memory_bandwidth", "tokens_per_joule", "ttft_improvement_pct", "cache_hit_rate", "speed_tok_s"] {
             assert_eq!(better(key), Some(Better::Higher), "{key}");
         }
-        for key in ["speed_ms", "energy_per_token", "val_loss", "peak_kv_bytes", "max_abs_error"] {
+        for key in
+            ["speed_ms", "energy_per_token", "val_loss", "peak_kv_bytes", "max_abs_error", "Score (lower is better)"]
+        {
             assert_eq!(better(key), Some(Better::Lower), "{key}");
         }
         for key in ["gpu_util", "free_memory_gb", "latency_ratio", "widgets", "accuracy_delta"] {

@@ -12,7 +12,13 @@ pub fn take(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
 }
 
 /// `gbps` means bits to a network engineer and bytes to a kernel's author, so it stays as the key has it.
+/// So does `Gb/s`.
 pub fn as_cased(unit: String, key: &str) -> String {
+    if let Some(bits) =
+        ["Kb/s", "Mb/s", "Gb/s"].iter().find(|own| own.eq_ignore_ascii_case(&unit) && key.contains(**own))
+    {
+        return (*bits).to_owned();
+    }
     let start = unit.ends_with("bps").then(|| key.to_ascii_lowercase().find(&unit.to_ascii_lowercase())).flatten();
     start.and_then(|start| Some(format!("{}ps", key.get(start..start + 2)?))).unwrap_or(unit)
 }
@@ -23,12 +29,11 @@ fn listed(word: &str) -> Option<&'static str> {
 
 fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     let prefix = part_prefix(words);
-    let period =
-        |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|u| matches!(*u, "s" | "min" | "h")) };
+    let period = |word: &str| if word == "min" { Some("min") } else { listed(word).filter(|own| unit::is_time(own)) };
     // `per_output_token_s` is a time, but `per_request_tok_s` and `tok_s_per_gpu` are rates.
     let is_duration = |things: usize| {
         let is_one_of_them = match &words[..things] {
-            [.., last] if last == "per" || last == "first" => true,
+            [.., last] if ["per", "first", "second", "next", "last"].contains(&last.as_str()) => true,
             [.., opener, kind] if opener == "per" || opener == "first" => {
                 words::lookup(kind).has(Tag::Output | Tag::Part)
             }
@@ -52,6 +57,9 @@ fn take_rate(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     }
     let (amount, noun) = match things.as_str() {
         "t" | "tk" | "tok" | "toks" | "token" | "tokens" => ("tok", None),
+        "flop" | "flops" | "gflop" | "gflops" | "tflop" | "tflops" => {
+            (&*things.trim_end_matches('s').to_uppercase(), None)
+        }
         "req" | "reqs" | "request" | "requests" | "queries" => ("req", Some("request".to_owned())),
         _ if tags.has(Tags::MEASURE | Tag::Output | Tag::Part) => ("1", Some(things.clone())),
         other => listed(other).map_or((other, Some(words::singular(other).unwrap_or(other.to_owned()))), |u| (u, None)),
@@ -103,7 +111,7 @@ fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
             _ if at > 0 && words[at - 1] == "per" => None,
             "pct"
                 if at > 0
-                    && words::number(&words[at - 1]).is_some_and(|rank| rank >= 25.0)
+                    && words::number(words[at - 1].trim_end_matches("th")).is_some_and(|rank| rank >= 25.0)
                     && !is_stated
                     && (at == 1 || words[at - 2] != "at") =>
             {
@@ -128,6 +136,13 @@ fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     let found: Vec<(usize, &str)> = (0..words.len()).filter_map(|at| Some((at, unit_at(at)?))).collect();
     let (at, unit) = *found.iter().find(|(_, unit)| *unit == "%").or(found.last())?;
     words.remove(at);
+    // `k_qps` and `qps_k` are thousands, but `top_k_qps` is not.
+    let factor = [(at == 1).then_some(0), (at + 1 == words.len()).then_some(at)].into_iter().flatten();
+    if let Some(factor) = factor.into_iter().find(|own| words[*own] == "k" && unit.ends_with("/s")) {
+        words.remove(factor);
+        name_rate(words, at.min(factor), None);
+        return Some(format!("k {unit}"));
+    }
     if words.get(at).is_some_and(|next| next == "per") && at == 0 {
         words.insert(0, noun(unit).to_owned());
     } else if is_rate(unit) {
