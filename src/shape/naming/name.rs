@@ -45,9 +45,8 @@ impl Name {
             let mut own = words::split(key);
             // `max_concurrency` is no maximum.
             let is_setting = matches!(words::terms(&own)[..], [only] if only.has(Tags::SETTING | Tag::Usage));
-            name.unit = units::take(&mut own, key.trim_end().ends_with([')', ']']))
-                .map(|unit| units::as_cased(unit, key))
-                .or(name.unit);
+            name.unit =
+                units::take(&mut own, ends_in_brackets(key)).map(|unit| units::as_cased(unit, key)).or(name.unit);
             if is_last {
                 name.own_words.clone_from(&own);
                 name.own_terms = words::terms(&own);
@@ -133,6 +132,12 @@ impl Name {
     }
 }
 
+/// `(%)` states a unit, but `(99%)` a rank.
+fn ends_in_brackets(key: &str) -> bool {
+    let inside = key.trim_end().strip_suffix([')', ']']);
+    inside.is_some_and(|own| own.strip_suffix('%').is_none_or(|rest| !rest.ends_with(|c: char| c.is_ascii_digit())))
+}
+
 fn strip_fillers(own: &mut Vec<String>, is_array: bool, has_statistic: bool) {
     let is_filler = |word: &String| words::lookup(word).has(Tag::Values) && word != "val";
     if is_array {
@@ -200,6 +205,7 @@ mod tests {
         );
         assert_eq!(read(&["99th_pct_ms"]), "time p99 ms");
         assert_eq!(["Speed (Gb/s)", "speed_gb_s"].map(|key| Name::of(key).unit.unwrap()), ["Gb/s", "GB/s"]);
+        assert_eq!([read(&["Latency (99%)"]), read(&["Top 50 (%)"])], ["latency p99", "top_50 %"]);
         assert_eq!(read(&["first_token_s"]), "first_token s");
         assert_eq!(read(&["median_request_s"]), "request median s");
         assert_eq!(read(&["ms_per_token"]), "time_per_token ms");

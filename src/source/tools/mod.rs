@@ -74,6 +74,8 @@ const TEXT_READERS: &[(&str, TextReader)] = &[
 
 /// The sheet of a tool that writes plain text.
 pub fn read_text(text: &str, path: &str) -> Option<Sheet> {
+    // Text that was copied from a web page has unbreakable spaces.
+    let text = if text.contains('\u{a0}') { &text.replace('\u{a0}', " ") } else { text };
     TEXT_READERS.iter().filter(|(word, _)| text.contains(word)).find_map(|(_, read)| read(text, path))
 }
 

@@ -85,3 +85,9 @@ fn findings_are_of_tasks_however_many_subtasks_there_are() {
     let data = Data::of(&Project::new().with("results/base.md", table(0.25)).with("results/tuned.md", table(0.5)));
     assert!(data.0["findings"][0]["text"].as_str().unwrap().starts_with("tuned has 2.00×"));
 }
+
+#[test]
+fn unbreakable_spaces_are_spaces() {
+    let text = fixture("hyperfine-markdown").read("results/count.md").replace(' ', "\u{a0}");
+    assert_eq!(Data::of_file("count.md", text).metric("time")["unit"], "ms");
+}

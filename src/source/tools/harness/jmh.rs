@@ -27,22 +27,28 @@ pub fn read(document: &Document) -> Option<Sheet> {
 
 /// A row named `benchmark:gc.count` is a further metric of the row above.
 pub fn read_csv(document: &Document) -> Option<Sheet> {
-    let rows = outputs(document, |row| row.has(&["Benchmark", "Mode", "Score", "Unit"]))?;
-    let further =
-        |row: &Located<'_>| row.node.text("Benchmark").and_then(|name| Some(name.split_once(':')?.1.to_owned()));
-    let groups: Vec<&[Located]> = rows.chunk_by(|_, next| further(next).is_some()).collect();
-    let metric = |row: &Located| {
-        Node::object([("score", row.node.number("Score").into()), ("scoreUnit", row.node.at("Unit").into())])
+    let rows = outputs(document, |row| {
+        ["benchmark", "mode", "score", "unit"]
+            .iter()
+            .all(|name| row.entries().any(|(key, _)| key.eq_ignore_ascii_case(name)))
+    })?;
+    let further = |row: &Located<'_>| {
+        column(row.node, "benchmark").as_text().and_then(|name| Some(name.split_once(':')?.1.to_owned()))
     };
+    let groups: Vec<&[Located]> = rows.chunk_by(|_, next| further(next).is_some()).collect();
+    let metric =
+        |row: &Located| Node::object([("score", column(row.node, "score")), ("scoreUnit", column(row.node, "unit"))]);
     let result = |rows: &&[Located]| {
         let first = rows[0].node;
-        let parameters = first.entries().filter_map(|(key, value)| Some((key.strip_prefix("Param: ")?, value.clone())));
+        let parameters = first.entries().filter_map(|(key, value)| {
+            Some((key.split_once(": ").filter(|(mark, _)| mark.eq_ignore_ascii_case("param"))?.1, value.clone()))
+        });
         let others: IndexMap<String, Node> =
             rows[1..].iter().filter_map(|row| Some((further(row)?, metric(row)))).collect();
         Node::object([
-            ("benchmark", first.at("Benchmark").into()),
-            ("mode", first.at("Mode").into()),
-            ("threads", first.at("Threads").into()),
+            ("benchmark", column(first, "benchmark")),
+            ("mode", column(first, "mode")),
+            ("threads", column(first, "threads")),
             ("params", Node::object(parameters)),
             ("primaryMetric", metric(&rows[0])),
             ("secondaryMetrics", Node::Object(others.into_iter().collect())),
@@ -53,6 +59,10 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
     let mut sheet = sheet(document, &located.collect::<Vec<_>>());
     sheet.leave_out("Samples, Score Error, rows of percentiles", "they say too little of the single iterations");
     Some(sheet)
+}
+
+fn column(row: &Node, name: &str) -> Node {
+    row.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value).into()
 }
 
 fn sheet(document: &Document, results: &[Located]) -> Sheet {
