@@ -110,6 +110,9 @@ fn one_per_quantity(dataset: &Dataset, pool: Vec<usize>) -> Vec<usize> {
 
 fn are_alike(dataset: &Dataset, a: usize, b: usize) -> bool {
     let in_unit_of_a = |value: f64| match (&dataset.metrics[b].unit, &dataset.metrics[a].unit) {
+        (Some(from), Some(to)) if from.strip_suffix("/min").is_some_and(|own| to.strip_suffix("/s") == Some(own)) => {
+            Some(value / 60.0)
+        }
         (Some(from), Some(to)) => unit::convert(value, from, to),
         _ => Some(value),
     };

@@ -14,6 +14,9 @@ pub fn plural(dimension: &Dimension) -> String {
     let is_countable = is_word && !last.ends_with(['s', 'x', 'h', 'y']) && !last.ends_with("ed");
     match dimension.kind {
         DimensionKind::Sweep => format!("{noun} levels"),
+        _ if is_word && last.len() > 4 && last.ends_with('y') && !last.ends_with("ey") && !last.ends_with("ay") => {
+            format!("{}ies", &noun[..noun.len() - 1])
+        }
         _ if is_countable => format!("{noun}s"),
         _ => format!("{noun} levels"),
     }

@@ -31,6 +31,7 @@ pub use blocks::Column;
 use file::Content;
 pub use file::looks_like_results;
 pub use limits::Limits;
+pub use privacy::DIGEST_MARK;
 pub use text::decode;
 pub use tree::*;
 

@@ -169,7 +169,10 @@ impl Field {
                 "Request rate".to_owned()
             }
             // "Method" says as much as "Method name", and has a plural.
-            [kind, name] if name == "name" && words::lookup(kind).has(Tag::Category | Tag::Condition) => {
+            [kind, name]
+                if (name == "name" || (name == "id" && kind == "config"))
+                    && words::lookup(kind).has(Tag::Category | Tag::Condition) =>
+            {
                 label::of_key(kind)
             }
             words => label::of_words(words),

@@ -88,6 +88,7 @@ fn read_cells(field: &Field, coded: &Coded) -> Option<Vec<Cell>> {
     // A bare `time` may be the time of day.
     let is_clock = field.name.own_words == ["time"] && coded.levels.iter().all(|level| level.to_string().contains(':'));
     let is_span = is_measure && own.has(Tags::DURATION) && !own.has(Tag::Clock) && !is_clock;
+    let label = shared_label(coded);
     let mut cells = Vec::new();
     let mut words = 0;
     for level in &coded.levels {
@@ -101,7 +102,7 @@ fn read_cells(field: &Field, coded: &Coded) -> Option<Vec<Cell>> {
             Level::Text(text) if text.eq_ignore_ascii_case("unlimited") => cell::read("inf"),
             Level::Text(text) => match stamp::seconds(text).filter(|_| is_span) {
                 Some(value) => Cell::Number { value, unit: Some("s".to_owned()), spread: None },
-                None => cell::read(text),
+                None => cell::read(text.strip_prefix(label).unwrap_or(text)),
             },
         };
         words += usize::from(cell == Cell::Text);
@@ -115,6 +116,13 @@ fn read_cells(field: &Field, coded: &Coded) -> Option<Vec<Cell>> {
     let is_all_failed =
         words == 0 && !own.has(Tag::Failure) && cells.iter().any(|cell| matches!(cell, Cell::Failed(_)));
     (numbers > words || is_all_failed).then_some(cells)
+}
+
+/// `p50=` where every cell reads like `p50=146us`.
+fn shared_label(coded: &Coded) -> &str {
+    let mut texts = coded.given().map(|level| if let Level::Text(text) = level { &**text } else { "" });
+    let label = texts.next().and_then(|first| first.get(..=first.find('=')?)).unwrap_or_default();
+    if !label.is_empty() && texts.all(|text| text.starts_with(label)) { label } else { "" }
 }
 
 /// The unit that all cells convert to, if there is one. `512 kB` and `1 MB` stay names where they are settings.

@@ -117,7 +117,7 @@ pub fn of_levels(levels: &[Level]) -> Vec<String> {
     };
     let mut labels: Vec<String> = levels.iter().map(full).collect();
     if levels.iter().any(|level| matches!(level, Level::Text(_))) {
-        let steps = [without_stamps, without_folders, without_shared_end, without_shared_start];
+        let steps = [without_stamps, without_remarks, without_folders, without_shared_end, without_shared_start];
         for step in steps {
             let shorter = step(&labels);
             if are_distinct(&shorter) {
@@ -142,6 +142,14 @@ fn are_distinct(labels: &[String]) -> bool {
 
 fn without_stamps(labels: &[String]) -> Vec<String> {
     let shorter = |label: &String| Some(stamp::without(label)).filter(|rest| rest.contains(char::is_alphabetic));
+    labels.iter().map(|label| shorter(label).unwrap_or_else(|| label.clone())).collect()
+}
+
+/// `SQLite (relational baseline, not a graph database)`
+fn without_remarks(labels: &[String]) -> Vec<String> {
+    let is_remark = |text: &str| text.ends_with(')') && text.len() > 20 && text.contains(' ');
+    let shorter =
+        |label: &String| label.split_once(" (").filter(|(_, rest)| is_remark(rest)).map(|(name, _)| name.to_owned());
     labels.iter().map(|label| shorter(label).unwrap_or_else(|| label.clone())).collect()
 }
 

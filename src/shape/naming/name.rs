@@ -206,6 +206,7 @@ mod tests {
         assert_eq!(read(&["99th_pct_ms"]), "time p99 ms");
         assert_eq!(["Speed (Gb/s)", "speed_gb_s"].map(|key| Name::of(key).unit.unwrap()), ["Gb/s", "GB/s"]);
         assert_eq!([read(&["Latency (99%)"]), read(&["Top 50 (%)"])], ["latency p99", "top_50 %"]);
+        assert_eq!(read(&["throughput_per_s"]), "throughput 1/s");
         assert_eq!(read(&["first_token_s"]), "first_token s");
         assert_eq!(read(&["median_request_s"]), "request median s");
         assert_eq!(read(&["ms_per_token"]), "time_per_token ms");

@@ -92,12 +92,18 @@ pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meanin
 fn usual_meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meaning, Option<Better>) {
     let tags = name.tags;
     // In `energy_per_token` the words before `per` say what is measured.
-    let before_per = name.words.split(|word| word == "per").next().unwrap_or_default();
+    let before_per = name.words.split(|word| word == "per").find(|words| !words.is_empty()).unwrap_or_default();
     let head = super::words::terms(before_per).into_iter().rfind(|tags| tags.has(Tags::MEASURE)).unwrap_or_default();
     let is_per_time = before_per.len() < name.words.len()
         && name.words.last().is_some_and(|last| matches!(last.as_str(), "s" | "sec" | "second" | "cycle"));
+    // A time can be saved, but is no speedup: `speedup_summary.onnx_ms`.
+    let is_timed_speedup = unit.is_some_and(unit::is_time) && name.words.iter().any(|word| word == "speedup");
     match unit {
-        _ if tags.has(Tag::Speedup) && !unit.is_some_and(is_rate) && (head.has(Tag::Speedup) || unit == Some("×")) => {
+        _ if tags.has(Tag::Speedup)
+            && !unit.is_some_and(is_rate)
+            && (head.has(Tag::Speedup) || unit == Some("×"))
+            && !is_timed_speedup =>
+        {
             (Meaning::Other, Some(Better::Higher))
         }
         // So many cycles a second may be work done or a cost.
@@ -217,7 +223,14 @@ mod tests {
 
     #[test]
     fn a_direction_needs_a_word_or_a_unit() {
-        for key in ["memory_bandwidth", "tokens_per_joule", "ttft_improvement_pct", "cache_hit_rate", "speed_tok_s"] {
+        for key in [
+            "memory_bandwidth",
+            "tokens_per_joule",
+            "ttft_improvement_pct",
+            "cache_hit_rate",
+            "speed_tok_s",
+            "per_request_throughput",
+        ] {
             assert_eq!(better(key), Some(Better::Higher), "{key}");
         }
         for key in
@@ -225,7 +238,7 @@ mod tests {
         {
             assert_eq!(better(key), Some(Better::Lower), "{key}");
         }
-        for key in ["gpu_util", "free_memory_gb", "latency_ratio", "widgets", "accuracy_delta"] {
+        for key in ["gpu_util", "free_memory_gb", "latency_ratio", "widgets", "accuracy_delta", "speedup_ms"] {
             assert_eq!(better(key), None, "{key}");
         }
     }

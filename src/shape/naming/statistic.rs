@@ -71,6 +71,7 @@ fn leading(words: &[&str], is_alone: bool, follows: bool) -> Option<(Part, usize
         [word @ ("variance" | "iqr" | "mad" | "cv" | "rsd" | "moe"), ..] | [word @ "var"] => {
             Some((Part::Spread(word.to_owned()), 1))
         }
+        [word @ ("lo" | "hi" | "lower" | "upper")] if is_alone => Some((Part::Spread(word.to_owned()), 1)),
         [first, ref rest @ ..] if first.trim_end_matches(|c: char| c.is_ascii_digit()) == "ci" => {
             let length = 1 + rest.iter().take_while(|word| is_bound(word) || matches!(**word, "95" | "99")).count();
             Some((Part::Spread(words[..length].join("_")), length))

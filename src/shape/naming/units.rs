@@ -94,7 +94,9 @@ fn part_prefix(words: &mut Vec<String>) -> Option<usize> {
 
 fn name_rate(words: &mut Vec<String>, at: usize, noun: Option<String>) {
     let tags = Tags::union(words::terms(words));
-    if noun.as_deref() == Some("request") && *words == ["throughput"] {
+    if noun.as_deref().is_some_and(|noun| words::lookup(noun).has(Tag::Throughput)) {
+        words.splice(at..at, noun);
+    } else if noun.as_deref() == Some("request") && *words == ["throughput"] {
         words.insert(0, "request".to_owned());
     } else if !tags.has(Tag::Throughput | Tag::Goodput | Tag::Rate | Tag::Limit | Tag::Figure) {
         words.splice(at..at, noun.into_iter().chain(["throughput".to_owned()]));

@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 
 use super::frame::{Column, Frames, Kind, Pick, Scope};
 use super::naming::sense::{self, Lean};
-use super::naming::{Name, Tag};
+use super::naming::{Name, Tag, Tags};
 use crate::model::{Role, unit};
 
 /// Reshapes every frame, and the frames that this adds.
@@ -97,6 +97,9 @@ fn coalesce(frames: &mut Frames, frame: usize) {
         let stats = (name.inner.map(|stat| stat.to_string()), name.part.as_ref().map(|part| part.name()));
         let words = if field.hint.name.is_none() && name.words.is_empty() {
             field.dotted().to_lowercase()
+        } else if field.hint.name.is_none() && name.own.has(Tags::SETTING) {
+            // One script's `batch_size_requested` is another's `batch_size`.
+            field.quantity().replace("_requested", "").replace("requested_", "")
         } else {
             field.quantity()
         };

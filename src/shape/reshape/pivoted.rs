@@ -79,7 +79,10 @@ impl Siblings<'_, '_> {
             name.part.is_none() && !name.names_a_measure() && !qualifies
         };
         let is_percentile = words::number(key).is_some() && column.field.name.part.is_some();
-        !is_percentile && (is_level(&words::split(key)) || (self.is_measure && says_nothing(Name::of(key))))
+        !is_percentile
+            && (spells_settings(key)
+                || is_level(&words::split(key))
+                || (self.is_measure && says_nothing(Name::of(key))))
     }
 
     fn is_measured(&self, column: &Column) -> bool {
@@ -102,6 +105,12 @@ impl Siblings<'_, '_> {
         let keys = self.container.iter().cloned().chain(part.map(|part| part.name().into())).collect();
         Spread { column: index, level: field.key().to_owned(), keys }
     }
+}
+
+/// `k=1,temp=0.5`
+fn spells_settings(key: &str) -> bool {
+    let is_setting = |part: &str| part.split_once('=').is_some_and(|(name, _)| !name.trim().contains([' ', '(', '[']));
+    key.split([',', ';']).all(is_setting)
 }
 
 fn looks_chosen(column: &Column) -> bool {

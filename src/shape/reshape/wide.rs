@@ -164,6 +164,12 @@ fn by_suffix(free: &Free) -> Vec<Melt> {
 
 /// Keys that share a measurement's name and differ in a variant's: `torch_ms`, `triton_ms`.
 fn by_affix(free: &Free, is_prefix: bool) -> Vec<Melt> {
+    let sets = affixed_sets(free, is_prefix);
+    sets.iter().take(4).find_map(|widest| melt_of(free, &sets, widest)).into_iter().collect()
+}
+
+/// The sets of columns whose keys differ only at one end, the widest first. No column is in two.
+fn affixed_sets(free: &Free, is_prefix: bool) -> Vec<Vec<Spread>> {
     let mut by_rest: IndexMap<Vec<Key>, Vec<Spread>> = IndexMap::new();
     for (index, column) in free.iter().filter(|(_, own)| {
         own.data.is_numeric() && !own.field.name.is_bare && sense::lean(&own.field.name) == Lean::Measure
@@ -194,7 +200,7 @@ fn by_affix(free: &Free, is_prefix: bool) -> Vec<Melt> {
     // Of two cuts of one key, the one that more keys share wins, then the one that leaves more to the measurement.
     by_rest.sort_by_cached_key(|keys, spreads| std::cmp::Reverse((spreads.len(), keys.last().map(|key| key.len()))));
     let mut taken = FxHashSet::default();
-    let mut sets: Vec<Vec<Spread>> = by_rest
+    by_rest
         .into_values()
         .filter(|set| {
             set.iter().all(|own| !taken.contains(&own.column)) && {
@@ -202,36 +208,40 @@ fn by_affix(free: &Free, is_prefix: bool) -> Vec<Melt> {
                 true
             }
         })
-        .collect();
-    let Some(widest) = sets.first().cloned() else { return Vec::new() };
-    let known = levels(&widest);
-    sets.retain(|set| set.iter().all(|own| known.contains(own.level.as_str())));
+        .collect()
+}
+
+/// The sets that have only levels of `widest`, if something says that these are levels at all.
+fn melt_of(free: &Free, sets: &[Vec<Spread>], widest: &[Spread]) -> Option<Melt> {
+    let known = levels(widest);
+    let sets: Vec<&Vec<Spread>> =
+        sets.iter().filter(|set| set.iter().all(|own| known.contains(own.level.as_str()))).collect();
     let quantities: FxHashSet<String> = sets.iter().map(|set| Name::parse(&set[0].keys, false).quantity()).collect();
     let is_compared = sets.iter().any(|set| has_ratio(free, set));
     let is_named = known.iter().any(|level| is_variant(level) || words::tags(level).has(Tag::Switch));
     let is_grid = quantities.len() > 1 && known.iter().all(|level| words::tags(level) == Tags::default());
-    let mut spreads = sets.concat();
+    let mut spreads: Vec<Spread> = sets.into_iter().flatten().cloned().collect();
     spreads.sort_by_key(|spread| spread.column);
-    if is_compared || is_named || is_grid {
-        vec![Melt { spreads, parent: None, is_unsure: !is_compared && !is_named }]
-    } else {
-        Vec::new()
-    }
+    let is_sure = is_compared || is_named;
+    (is_sure || is_grid).then_some(Melt { spreads, parent: None, is_unsure: !is_sure })
 }
 
 /// Whether another column is the ratio of two of these, which shows that the author compares them.
 pub fn has_ratio(free: &Free, set: &[Spread]) -> bool {
-    let first =
-        |index: usize| free.iter().find(|(own, _)| *own == index).and_then(|(_, column)| column.data.finite().next());
-    let values: Vec<f64> = set.iter().take(8).filter_map(|spread| first(spread.column)).collect();
-    let ratios = free
-        .iter()
-        .filter(|(_, own)| own.field.name.tags.has(Tags::DERIVED))
-        .filter_map(|(_, own)| own.data.finite().next());
-    let fits = |stored: f64, ratio: f64| {
-        [ratio, (ratio - 1.0) * 100.0, (1.0 - ratio) * 100.0]
-            .iter()
-            .any(|own| (stored - own).abs() <= 0.006 + own.abs() * 0.01)
+    const ROWS: usize = 4;
+    let column = |spread: &Spread| free.iter().find(|(own, _)| *own == spread.column).map(|(_, column)| *column);
+    let sides: Vec<&Column> = set.iter().take(8).filter_map(column).collect();
+    let is_ratio_of = |stored: &Column, a: &Column, b: &Column| {
+        let first = |own: &Column, row| own.data.numbers(row).first().copied().filter(|value| value.is_finite());
+        let at = |row: usize| Some((first(stored, row)?, first(a, row)? / first(b, row)?));
+        let rows: Vec<(f64, f64)> = (0..stored.data.len().min(256)).filter_map(at).take(ROWS).collect();
+        let fits = |form: &fn(f64) -> f64| {
+            rows.iter().all(|(stored, ratio)| (stored - form(*ratio)).abs() <= 0.006 + form(*ratio).abs() * 0.01)
+        };
+        let forms: [fn(f64) -> f64; 3] = [|own| own, |own| (own - 1.0) * 100.0, |own| (1.0 - own) * 100.0];
+        // Rounding makes any two small numbers agree.
+        rows.iter().any(|(stored, ratio)| stored.abs() >= 0.1 && *ratio != 1.0) && forms.iter().any(fits)
     };
-    ratios.take(8).any(|stored| values.iter().any(|a| values.iter().any(|b| a != b && fits(stored, a / b))))
+    let ratios = free.iter().filter(|(_, own)| own.data.is_numeric() && own.field.name.tags.has(Tags::DERIVED));
+    ratios.take(8).any(|(_, stored)| sides.iter().any(|a| sides.iter().any(|b| is_ratio_of(stored, a, b))))
 }

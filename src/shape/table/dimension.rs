@@ -14,7 +14,7 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
     levels.iter().zip(&places).for_each(|(level, place)| ordered[*place as usize] = level.clone());
 
     let mut field = setting.column.field.clone();
-    if let Some(name) = fuller_name(&field, branch, is_language_model && kind == DimensionKind::Sweep) {
+    if let Some(name) = fuller_name(&field, branch, kind, is_language_model) {
         field.spellings.extend(field.spellings.is_empty().then(|| field.key().to_owned()));
         field.keys = vec![name.into()];
         field.read_name(false);
@@ -83,9 +83,11 @@ fn has_an_order(setting: &Setting, kind: DimensionKind) -> bool {
 }
 
 /// A sweep called `x` takes its branch's name, and the shorthands of LLM serving are spelled out.
-fn fuller_name(field: &Field, branch: Option<&str>, is_serving: bool) -> Option<String> {
+fn fuller_name(field: &Field, branch: Option<&str>, kind: DimensionKind, is_language_model: bool) -> Option<String> {
+    let is_serving = is_language_model && kind == DimensionKind::Sweep;
     match field.key() {
         _ if field.hint.name.is_some() => None,
+        "column 1" if kind != DimensionKind::Sweep => Some("name".to_owned()),
         "c" if is_serving => Some("concurrency".to_owned()),
         "in" if is_serving => Some("input_length".to_owned()),
         "out" if is_serving => Some("output_length".to_owned()),

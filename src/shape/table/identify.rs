@@ -2,11 +2,12 @@
 
 use super::class::{Class, Rank};
 use super::{Partition, Setting, simplest};
-use crate::model::stats;
+use crate::model::{Level, stats};
 use crate::shape::frame::Scope;
 use crate::shape::naming::Tag;
 use crate::shape::naming::parts;
 use crate::shape::naming::sense::{self, Lean};
+use crate::source::DIGEST_MARK;
 
 /// A group larger than this, with nothing to tell its rows apart, is a log.
 pub const FEW_RUNS: f64 = 50.0;
@@ -80,7 +81,8 @@ fn preference(setting: &Setting) -> impl Ord + use<> {
     let is_position = || field.name.own_words == ["rank"] && parts::are_consecutive(&setting.coded.levels);
     let is_irregular =
         !is_hinted && setting.is_numeric() && rank == Rank::Strong && (!setting.looks_chosen() || is_position());
-    (rank, is_unique, is_irregular, is_buried, has_gaps, is_size || field.name.own.has(Tag::Requests))
+    let is_digest = matches!(setting.coded.levels.first(), Some(Level::Text(text)) if text.starts_with(DIGEST_MARK));
+    (rank, is_unique, is_irregular || is_digest, is_buried, has_gaps, is_size || field.name.own.has(Tag::Requests))
 }
 
 /// What a candidate does to the groups that the dimensions so far leave.

@@ -35,12 +35,12 @@ const PROMPT: &str = "prompt prompts question questions query instruction instru
     conversation";
 const ANSWER: &str = "output outputs out response responses resps answer answers reply completion completions text \
     texts content generation generations generated prediction predictions reasoning thinking preview snippet excerpt \
-    sample transcript transcription translation";
+    sample reference transcript transcription translation";
 const BEFORE_GENERATED_TEXT: &str = "generated output response completion answer decoded gen";
 
 /// Every last word that can make a field private. Most keys end in none, and need no further look.
 static ENDINGS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    [SECRET, SECRET_TEXT, PROMPT, ANSWER, "key keys token ids"]
+    [SECRET, SECRET_TEXT, PROMPT, ANSWER, "key keys token ids head tail"]
         .into_iter()
         .flat_map(str::split_ascii_whitespace)
         .collect()
@@ -60,7 +60,7 @@ pub fn kind(key: &str) -> Kind {
         () if is("text texts") && follows(BEFORE_GENERATED_TEXT) => Kind::Generated,
         () if is("ids") && follows("token input output prompt generated") => Kind::Generated,
         () if is(PROMPT) || (is("text texts preview") && follows(PROMPT)) => Kind::Prompt,
-        () if is(ANSWER) => Kind::Answer,
+        () if is(ANSWER) || (is("head tail") && follows(ANSWER)) => Kind::Answer,
         () => Kind::Public,
     }
 }

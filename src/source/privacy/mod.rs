@@ -194,13 +194,16 @@ fn holds_prose(node: &Node) -> bool {
     }
 }
 
+/// How the text starts that stands for a prompt.
+pub const DIGEST_MARK: &str = "text #";
+
 /// A prompt gives way to a short digest, since it may be all that tells two rows apart.
 fn remove(kind: Kind, node: &mut Node) -> bool {
     *node = match &*node {
         Node::Text(_) | Node::Numbers(_) | Node::Array(_) if kind == Kind::Generated => Node::Null,
         Node::Text(text) if cell::read(text) != Cell::Text => return false,
         Node::Text(text) if kind == Kind::Prompt => {
-            Node::Text(format!("text #{:.6}", file::digest(text.as_bytes())).into())
+            Node::Text(format!("{DIGEST_MARK}{:.6}", file::digest(text.as_bytes())).into())
         }
         Node::Text(_) => Node::Null,
         Node::Array(items) if items.iter().any(|item| matches!(item, Node::Text(_) | Node::Array(_))) => Node::Null,

@@ -4,6 +4,7 @@ mod examples;
 mod gathering;
 mod hazards;
 mod recipes;
+mod settings;
 mod shapes;
 
 use serde_json::Value;

@@ -123,6 +123,7 @@ pub fn number(column: &Column, is_leading: bool, is_followed: bool) -> Verdict {
     let is_fraction = !is_chosen && sample.iter().any(|value| value.fract() != 0.0);
     let lean = match sense::lean(name) {
         Lean::Unknown if field.stated_unit.is_some() => Lean::Measure,
+        Lean::Either if field.stated_unit.is_some() && is_fraction => Lean::Measure,
         Lean::Either
             if field.stated_unit.as_deref().is_some_and(|unit| sense::is_rate(unit) || unit::is_time(unit)) =>
         {

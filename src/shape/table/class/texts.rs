@@ -22,6 +22,7 @@ pub fn text(column: &Column, coded: &Coded, is_leading: bool) -> Verdict {
                 }))
     };
     let is_long = texts.iter().map(String::len).sum::<usize>() > texts.len() * 160;
+    let are_sentences = texts.iter().map(|text| text.split_whitespace().count()).sum::<usize>() > texts.len() * 7;
     match () {
         () if scope == Scope::Plain && failure::tells_of_failure(name, coded) => {
             verdict(Class::Failure, "status", "it says whether the run failed")
@@ -57,7 +58,10 @@ pub fn text(column: &Column, coded: &Coded, is_leading: bool) -> Verdict {
         () if (is_long && !is_leading && coded.levels.len() * 2 > coded.codes.len()) || coded.levels.len() > 5000 => {
             verdict(Class::Provenance, "provenance", "free text or ids")
         }
-        () if name.head().has(Tag::Prose) || (is_long && coded.levels.len() == coded.codes.len()) => {
+        () if name.head().has(Tag::Prose)
+            || (are_sentences && !is_leading)
+            || (is_long && coded.levels.len() == coded.codes.len()) =>
+        {
             verdict(Class::Candidate(Rank::Late), "incidental", "free text")
         }
         () if scope == Scope::Plain
