@@ -1,7 +1,7 @@
 //! What happens along a sweep.
 
 use crate::analysis::{
-    Curve, LEAST_GAIN, Scaling, Study, Sweep, best_row, greatest_gain, lines, measured, reference_line,
+    Curve, LEAST_GAIN, MARGIN, Scaling, Study, Sweep, best_row, greatest_gain, lines, measured, reference_line,
 };
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, span, upper_first};
@@ -10,6 +10,7 @@ use crate::report::words;
 
 /// A peak or dip this far beyond both ends is part of the story.
 const TURN: f64 = 0.1;
+const CLEAR_SWING: f64 = 0.25;
 
 /// What load buys leads where it buys something. Otherwise the sweep with most levels does.
 pub fn findings(study: &Study) -> Vec<String> {
@@ -37,9 +38,7 @@ pub fn findings(study: &Study) -> Vec<String> {
 /// Sentences of two metrics each, on the line that stands for the others.
 fn trend(study: &Study, along: usize, metrics: &[usize]) -> Vec<String> {
     let (dataset, sweep) = (study.dataset, &study.dataset.dimensions[along]);
-    let all = metrics.iter().map(|metric| lines(dataset, measured(dataset, *metric), along));
-    let Some(line) = all.filter_map(|lines| reference_line(dataset, &lines).cloned()).find(|line| line.len() > 1)
-    else {
+    let Some(line) = metrics.iter().find_map(|metric| telling_line(dataset, along, *metric)) else {
         return Vec::new();
     };
     let [first, last] = [line[0], line[line.len() - 1]].map(|row| &dataset.rows[row]);
@@ -53,6 +52,19 @@ fn trend(study: &Study, along: usize, metrics: &[usize]) -> Vec<String> {
     };
     let openings = [range + &aside(&dataset.phrase(first, dataset.others(along))), "Over the same range".into()];
     clauses.chunks(2).zip(openings).map(|(pair, opening)| format!("{opening}, {}.", pair.join(", and "))).collect()
+}
+
+/// The line at the baselines, unless it is flat while one as long is not: a baseline often ignores the setting.
+fn telling_line(dataset: &Dataset, along: usize, metric: usize) -> Option<Vec<usize>> {
+    let all = lines(dataset, measured(dataset, metric), along);
+    let reference = reference_line(dataset, &all).filter(|line| line.len() > 1)?;
+    let swing = |line: &[usize]| {
+        let (least, most) = stats::extent(line.iter().filter_map(|row| dataset.rows[*row].value(metric)))?;
+        (least > 0.0).then(|| most / least - 1.0)
+    };
+    let is_flat = swing(reference).is_some_and(|own| own < MARGIN);
+    let moves = |line: &&Vec<usize>| is_flat && line.len() >= reference.len() && swing(line) > Some(CLEAR_SWING);
+    Some(all.iter().find(moves).unwrap_or(reference).clone())
 }
 
 /// `power draw has a median of 290 W (range 64.7–325)`

@@ -172,3 +172,13 @@ fn a_ranking_across_two_models_says_so() {
     assert_says(&table(["small", "small", "large"]), &["The engines also differ in model."]);
     assert!(!texts(&table(["a.bin", "b.bin", "c.bin"])["findings"], "text").concat().contains("also differ"));
 }
+
+#[test]
+fn a_flat_baseline_does_not_stand_for_a_sweep() {
+    let line =
+        |(engine, k): (&str, u8)| format!("{engine},{k},{}", if engine == "base" { 5.3 } else { 6.1 + f64::from(k) });
+    assert_says(
+        &study(&csv("engine,k,tok_s", grid(["base", "spec"], [1, 2, 4]), line)),
+        &["(spec), throughput rises from 7.1 to 10.1"],
+    );
+}
