@@ -29,6 +29,10 @@ pub fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
+pub fn is_power_of_two(number: f64) -> bool {
+    number.log2().fract() == 0.0
+}
+
 /// The value at position `share` · (n − 1) of ascending values.
 pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     let position = share.clamp(0.0, 1.0) * sorted.len().checked_sub(1)? as f64;

@@ -3,6 +3,8 @@
 //! A gap and a failure are NaNs with a payload, so they move with their column and `is_finite` passes them over.
 //! A NaN that a file holds has no payload.
 
+use crate::model::stats::is_power_of_two;
+
 const QUIET_NAN: u64 = 0x7ff8 << 48;
 const MARKED: u64 = QUIET_NAN | 1 << 40;
 
@@ -37,14 +39,18 @@ pub fn is_round(value: f64) -> bool {
     let size = value.abs();
     let leading = size / 10f64.powf(size.log10().floor() - 1.0);
     let is_short = (leading / 5.0 - (leading / 5.0).round()).abs() < 1e-9;
-    let is_binary = |size: f64| size.log2().fract() == 0.0;
     let is_whole = size.fract() == 0.0
         && (size <= 16.0
             || size % 64.0 == 0.0
             || size % 1000.0 == 0.0
-            || is_binary(size / 3.0)
-            || (size > 1e3 && is_binary(size + 1.0)));
-    size == 0.0 || size.is_infinite() || is_short || is_whole || is_binary(size) || (size % 10.0 == 0.0 && size < 200.0)
+            || is_power_of_two(size / 3.0)
+            || (size > 1e3 && is_power_of_two(size + 1.0)));
+    size == 0.0
+        || size.is_infinite()
+        || is_short
+        || is_whole
+        || is_power_of_two(size)
+        || (size % 10.0 == 0.0 && size < 200.0)
 }
 
 /// Whether distinct numbers look like the levels of a sweep: mostly round, or spaced by one step or one factor.

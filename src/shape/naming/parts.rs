@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::{Tag, Tags, stamp, words};
-use crate::model::Level;
+use crate::model::{Level, stats};
 use crate::shape::frame::reading;
 
 /// One thing that varies among some texts.
@@ -236,7 +236,7 @@ fn take_settings(cut: &mut [Tokens]) -> Vec<Factor> {
         let levels = || uses.iter().map(|(_, own)| &own.level);
         let is_repeat = tags.has(Tag::Repeat) || ((name == "r" || tags.has(Tag::Generic)) && are_consecutive(levels()));
         let is_known = is_repeat || is_setting(name) || uses.iter().all(|(_, own)| own.is_explicit);
-        let doubles = levels().filter_map(Level::as_number).all(|n| n.log2().fract() == 0.0)
+        let doubles = levels().filter_map(Level::as_number).all(stats::is_power_of_two)
             && levels().any(|l| l.as_number() > Some(4.0));
         let is_label = tags.has(Tag::Variant)
             || (tags.has(Tag::ModelNumber) && !doubles)

@@ -139,8 +139,8 @@ fn take_plain(words: &mut Vec<String>, is_bracketed: bool) -> Option<String> {
     let (at, unit) = *found.iter().find(|(_, unit)| *unit == "%").or(found.last())?;
     words.remove(at);
     // `k_qps` and `qps_k` are thousands, but `top_k_qps` is not.
-    let factor = [(at == 1).then_some(0), (at + 1 == words.len()).then_some(at)].into_iter().flatten();
-    if let Some(factor) = factor.into_iter().find(|own| words[*own] == "k" && unit.ends_with("/s")) {
+    let mut places = [(at == 1).then_some(0), (at + 1 == words.len()).then_some(at)].into_iter().flatten();
+    if let Some(factor) = places.find(|own| words[*own] == "k" && unit.ends_with("/s")) {
         words.remove(factor);
         name_rate(words, at.min(factor), None);
         return Some(format!("k {unit}"));

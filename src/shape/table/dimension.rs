@@ -2,7 +2,7 @@
 
 use super::class::Class;
 use super::{Setting, runs};
-use crate::model::{Dimension, DimensionKind, Level, Progression, Role, number};
+use crate::model::{Dimension, DimensionKind, Level, Progression, Role, number, stats};
 use crate::shape::frame::{Field, Kind};
 use crate::shape::naming::{Name, Tag, Tags, label, sense, stamp, words};
 
@@ -19,23 +19,25 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
         field.keys = vec![name.into()];
         field.read_name(false);
     }
-    let is_timed = setting.class == Class::Clock
+    let is_clock = setting.class == Class::Clock;
+    let is_timed = is_clock
         || (field.name.is_wholly(Tags::DURATION) && !setting.looks_chosen())
         || (field.name.own_words == ["t"] && !are_doublings(&ordered));
     let progression =
         field.hint.progression.or(is_timed.then_some(Progression::Time)).or_else(|| sense::progression(&field.name));
-    let elapsed = elapsed_labels(&ordered).filter(|_| setting.class == Class::Clock);
+    let elapsed = if is_clock { elapsed_labels(&ordered) } else { None };
     let dimension = Dimension {
         name: field.setting_name(),
         fields: field.spellings.clone(),
-        label: elapsed
-            .as_ref()
-            .and(field.hint.label.is_none().then(|| "Elapsed time".to_owned()))
-            .unwrap_or_else(|| field.setting_label()),
+        label: if elapsed.is_some() && field.hint.label.is_none() {
+            "Elapsed time".to_owned()
+        } else {
+            field.setting_label()
+        },
         unit: field.unit().map(str::to_owned).filter(|unit| !unit.is_empty() && elapsed.is_none()),
         kind,
         progression: progression.filter(|_| kind == DimensionKind::Sweep),
-        level_labels: if setting.class == Class::Clock {
+        level_labels: if is_clock {
             elapsed.unwrap_or_else(|| ordered.iter().map(Level::to_string).collect())
         } else {
             label::of_levels(&ordered)
@@ -48,7 +50,7 @@ pub fn describe(setting: &Setting, branch: Option<&str>, is_language_model: bool
 
 /// `T` of 128, 256 and 512 is a length, and no time.
 fn are_doublings(levels: &[Level]) -> bool {
-    levels.iter().all(|level| level.as_number().is_some_and(|number| number.log2().fract() == 0.0))
+    levels.iter().all(|level| level.as_number().is_some_and(stats::is_power_of_two))
 }
 
 /// Ascending Unix times as the time since the first, since nobody reads 1793105352.633268.
@@ -116,7 +118,7 @@ fn kind(setting: &Setting) -> DimensionKind {
         let names_kinds = name.head().has(Tag::Category | Tag::Condition | Tag::Id | Tag::Incidental)
             && !name.head().has(Tags::SETTING | Tag::Count)
             && name.own_terms.first().is_some_and(|first| !first.has(Tag::Count | Tag::Size));
-        let doubles = numbers.len() > 2 && numbers.iter().all(|level| level.log2().fract() == 0.0);
+        let doubles = numbers.len() > 2 && numbers.iter().copied().all(stats::is_power_of_two);
         is_flag
             || (names_kinds
                 && !doubles

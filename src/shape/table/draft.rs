@@ -202,7 +202,6 @@ impl Table<'_> {
         self.attributes.iter().zip(&dataset.attributes).map(value).collect()
     }
 
-    /// Notes what a row's cells leave out: failed repeats and requests, failed cells, and values that are not finite.
     fn note_placeholder(&self, column: &Column, dataset: &Dataset, row: &Row, sound: &[u32], ledger: &mut Ledger) {
         let Some(placeholder) = column.field.placeholder else { return };
         if let Some(own) = sound.iter().find(|own| column.data.numbers(**own as usize).contains(&placeholder)) {
@@ -217,6 +216,7 @@ impl Table<'_> {
         }
     }
 
+    /// Notes what a row's cells leave out: failed repeats and requests, failed cells, and values that are not finite.
     fn audit(&self, dataset: &Dataset, row: &Row, all: &[u32], sound: &[u32], ledger: &mut Ledger) {
         let failed = all.iter().find_map(|own| Some((*own, self.failures.reason(*own)?))).filter(|_| !sound.is_empty());
         if let Some((first, reason)) = failed {

@@ -64,9 +64,7 @@ pub fn read(document: &Document) -> Option<Sheet> {
 pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
     let tables = markdown::tables(text, &["model", "size", "test", "t/s"]);
     let mut sheet = Sheet::new(&LLAMA_BENCH, Vec::new()).in_form(Form::Markdown);
-    let mut section = None;
     for table in &tables {
-        section = table.heading().or(section).filter(|_| tables.len() > 1);
         for (line, row) in &table.rows {
             let Some(test) = test_of(table, row) else {
                 let cause = "a row is cut off, or names no test of llama-bench";
@@ -74,7 +72,7 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
                 continue;
             };
             let mut record = record(&test, format!("{path}#L{line}"));
-            record.setting("section", section);
+            record.setting("section", table.section);
             record.fields.iter_mut().filter(|field| field.is_measured()).for_each(|field| _ = field.own("t~1s"));
             sheet.records.push(record);
         }

@@ -70,9 +70,8 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
 pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
     let tables = markdown::tables(text, &["test", "t/s", "ttfr"]);
     let mut sheet = Sheet::new(&LLAMA_BENCHY, Vec::new()).in_form(Form::Markdown);
-    let (mut rows, mut section) = (Vec::new(), None);
+    let mut rows = Vec::new();
     for table in &tables {
-        section = table.heading().or(section).filter(|_| tables.len() > 1);
         for (line, row) in &table.rows {
             let Some(test) = table.cell(row, "test").and_then(Test::parse).filter(|_| row.len() == table.header.len())
             else {
@@ -85,7 +84,13 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
                 _ => None,
             };
             let cells = COLUMNS.iter().map(|(_, _, names)| names.iter().find_map(read)).collect();
-            rows.push(Row { place: format!("{path}#L{line}"), model: table.cell(row, "model"), section, test, cells });
+            rows.push(Row {
+                place: format!("{path}#L{line}"),
+                model: table.cell(row, "model"),
+                section: table.section,
+                test,
+                cells,
+            });
         }
     }
     sheet.records = records(&rows);

@@ -20,21 +20,20 @@ struct Task<'a> {
 pub fn read(text: &str, path: &str) -> Option<Sheet> {
     let tables = markdown::tables(text, &["Task", "Version", "Metric", "Value", "Stderr"]);
     let mut sheet = tables.first().map(|_| Sheet::new(&lm_eval::LM_EVAL, Vec::new()).in_form(Form::Printed))?;
-    let mut section = None;
     for table in &tables {
-        section = table.heading().or(section).filter(|_| tables.len() > 1);
+        let config = Node::object([("model_args", model_arguments(table).into())]);
         for task in tasks(table) {
             let name = task.name.trim_start_matches(['-', ' ']);
             let of_task = |value: Node| Node::object([(name, value)]);
             let report = Node::object([
-                ("config", Node::object([("model_args", model_arguments(table).into())])),
+                ("config", config.clone()),
                 ("n-shot", of_task(task.shots.into())),
                 ("versions", of_task(task.version.and_then(cell::plain_number).into())),
             ]);
             let settings = lm_eval::settings(&report, name, format!("{path}#L{}", task.line));
             let kind = if task.name.starts_with('-') { "subtasks" } else { "tasks" };
             let mut record = Record { table: Some(kind.to_owned()), ..settings };
-            record.setting("section", section);
+            record.setting("section", table.section);
             let scores = Node::object(task.scores.iter().map(|(key, score)| (key.as_str(), score.clone())));
             sheet.records.extend(lm_eval::scored(&record, &scores, Some(&Node::object(task.directions))));
         }

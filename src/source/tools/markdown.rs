@@ -9,6 +9,8 @@ pub struct Table<'a> {
     pub above: Vec<&'a str>,
     /// The lines up to the next table.
     pub below: Vec<&'a str>,
+    /// The last heading before one of several tables, which is often all that says how its run differs from the others.
+    pub section: Option<&'a str>,
 }
 
 impl<'a> Table<'a> {
@@ -16,8 +18,7 @@ impl<'a> Table<'a> {
         row.get(self.header.iter().position(|own| *own == name)?).copied().filter(|cell| !cell.is_empty())
     }
 
-    /// The nearest heading above the table, which is often all that says how its run differs from the others.
-    pub fn heading(&self) -> Option<&'a str> {
+    fn heading(&self) -> Option<&'a str> {
         let is_heading = |line: &&&str| line.starts_with('#') || line.starts_with("**") || line.starts_with("==");
         let is_label = |line: &&&str| line.ends_with(':') && line.len() < 60 && !line.starts_with("ggml_");
         let lines = || self.above.iter().rev();
@@ -46,6 +47,7 @@ pub fn tables<'a>(text: &'a str, names: &[&str]) -> Vec<Table<'a>> {
                 rows: Vec::new(),
                 above: std::mem::take(&mut between),
                 below: Vec::new(),
+                section: None,
             });
             is_open = true;
         } else if lines.peek().is_some_and(|(_, next)| is_rule(next)) {
@@ -57,6 +59,13 @@ pub fn tables<'a>(text: &'a str, names: &[&str]) -> Vec<Table<'a>> {
     }
     if let Some(last) = tables.last_mut() {
         last.below = between;
+    }
+    if tables.len() > 1 {
+        let mut section = None;
+        for table in &mut tables {
+            section = table.heading().or(section);
+            table.section = section;
+        }
     }
     tables
 }

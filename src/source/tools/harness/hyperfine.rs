@@ -37,9 +37,7 @@ pub fn read(document: &Document) -> Option<Sheet> {
 pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
     let tables = markdown::tables(text, &["Command", "Mean [", "Min [", "Max ["]);
     let mut sheet = tables.first().map(|_| Sheet::new(&HYPERFINE, Vec::new()).in_form(Form::Printed))?;
-    let mut section = None;
     for table in &tables {
-        section = table.heading().or(section).filter(|_| tables.len() > 1);
         let stated = table.header.iter().find_map(|name| name.strip_prefix("Mean [")?.strip_suffix(']'))?;
         for (line, row) in &table.rows {
             // A command may hold pipes, so the numbers are counted from the end.
@@ -51,7 +49,7 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
             let Cell::Number { value, spread, .. } = cell::read(mean) else { continue };
             let mut record = Record::new(format!("{path}#L{line}"));
             record.setting("command", command.join(" | ").replace("\\ |", "|").as_str());
-            record.setting("section", section);
+            record.setting("section", table.section);
             let stored = [
                 ("mean", Some(value)),
                 ("std", spread),

@@ -27,17 +27,13 @@ pub fn read(document: &Document) -> Option<Sheet> {
 
 /// A row named `benchmark:gc.count` is a further metric of the row above.
 pub fn read_csv(document: &Document) -> Option<Sheet> {
-    let rows = outputs(document, |row| {
-        ["benchmark", "mode", "score", "unit"]
-            .iter()
-            .all(|name| row.entries().any(|(key, _)| key.eq_ignore_ascii_case(name)))
-    })?;
-    let further = |row: &Located<'_>| {
-        column(row.node, "benchmark").as_text().and_then(|name| Some(name.split_once(':')?.1.to_owned()))
-    };
+    let is_row = |row: &Node| ["benchmark", "mode", "score", "unit"].iter().all(|name| column(row, name).is_some());
+    let rows = outputs(document, is_row)?;
+    let further = |row: &Located<'_>| Some(column(row.node, "benchmark")?.as_text()?.split_once(':')?.1.to_owned());
     let groups: Vec<&[Located]> = rows.chunk_by(|_, next| further(next).is_some()).collect();
-    let metric =
-        |row: &Located| Node::object([("score", column(row.node, "score")), ("scoreUnit", column(row.node, "unit"))]);
+    let metric = |row: &Located| {
+        Node::object([("score", column(row.node, "score").into()), ("scoreUnit", column(row.node, "unit").into())])
+    };
     let result = |rows: &&[Located]| {
         let first = rows[0].node;
         let parameters = first.entries().filter_map(|(key, value)| {
@@ -46,9 +42,9 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
         let others: IndexMap<String, Node> =
             rows[1..].iter().filter_map(|row| Some((further(row)?, metric(row)))).collect();
         Node::object([
-            ("benchmark", column(first, "benchmark")),
-            ("mode", column(first, "mode")),
-            ("threads", column(first, "threads")),
+            ("benchmark", column(first, "benchmark").into()),
+            ("mode", column(first, "mode").into()),
+            ("threads", column(first, "threads").into()),
             ("params", Node::object(parameters)),
             ("primaryMetric", metric(&rows[0])),
             ("secondaryMetrics", Node::Object(others.into_iter().collect())),
@@ -61,8 +57,8 @@ pub fn read_csv(document: &Document) -> Option<Sheet> {
     Some(sheet)
 }
 
-fn column(row: &Node, name: &str) -> Node {
-    row.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value).into()
+fn column<'a>(row: &'a Node, name: &str) -> Option<&'a Node> {
+    row.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 
 fn sheet(document: &Document, results: &[Located]) -> Sheet {
