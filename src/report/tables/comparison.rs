@@ -260,7 +260,7 @@ fn explain(items: &[Case]) -> [String; 4] {
     let evidence = if has(|cell| cell.test.is_some()) {
         "Values are means. Intervals are Welch's on the log ratio, and unadjusted; p is Holm-adjusted over a comparison's cases."
     } else if has(|cell| cell.ranges_overlap.is_some()) {
-        "Untested: the files keep no deviation. Ranges tells whether the min–max ranges of the runs overlap."
+        "Untested: a test needs the number of runs and a deviation above zero. Ranges tells whether the min–max ranges of the runs overlap."
     } else {
         "Untested: a test needs repeated runs that vary."
     };

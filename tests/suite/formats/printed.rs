@@ -50,6 +50,23 @@ fn hyperfine_markdown_keeps_a_piped_command_whole() {
 }
 
 #[test]
+fn a_cut_off_row_of_hyperfine_is_reported() {
+    let whole = fixture("hyperfine-markdown").read("results/count.md");
+    for cut in ["| `awk` | 35.0 ± 1.5 | 33.1 | 3", "| `awk` | 3"] {
+        let data = Data::of_file("count.md", format!("{whole}{cut}"));
+        assert_eq!(data.rows().count(), 2);
+        assert!(data.notes("incomplete-file").contains("a row is cut off"));
+    }
+}
+
+#[test]
+fn a_deviation_without_a_number_of_runs_is_not_called_missing() {
+    let project = fixture("hyperfine-markdown");
+    project.succeed(&["build", "results"]);
+    assert!(project.read("output/count/index.html").contains("Untested: a test needs the number of runs"));
+}
+
+#[test]
 fn a_printed_table_yields_only_to_a_file_with_its_numbers() {
     let beside = |mean: f64| {
         let result = |command, mean| json!({"command": command, "mean": mean, "user": 0.001, "system": 0.001});

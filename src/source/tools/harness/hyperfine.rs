@@ -1,12 +1,13 @@
 //! hyperfine's JSON, CSV and Markdown exports.
 
 use super::{grouped, level, parameter_key};
+use crate::diagnostic::Diagnostic;
 use crate::model::stats;
 use crate::source::cell::{self, Cell};
 use crate::source::tools::nodes::{Located, outputs};
 use crate::source::tools::record::Record;
 use crate::source::tools::{Form, Sheet, Tool, markdown};
-use crate::source::{Document, Node};
+use crate::source::{Document, Node, spot};
 
 static HYPERFINE: Tool = super::tool("hyperfine");
 
@@ -41,12 +42,13 @@ pub fn read_markdown(text: &str, path: &str) -> Option<Sheet> {
         let stated = table.header.iter().find_map(|name| name.strip_prefix("Mean [")?.strip_suffix(']'))?;
         for (line, row) in &table.rows {
             // A command may hold pipes, so the numbers are counted from the end.
-            let Some((command, [mean, min, max, ..])) =
-                row.split_at_checked((row.len() + 1).saturating_sub(table.header.len()))
+            let (command, numbers) = row.split_at((row.len() + 1).saturating_sub(table.header.len()));
+            let ([_, min, max, ..], Some(Cell::Number { value, spread, .. })) =
+                (numbers, numbers.first().map(|mean| cell::read(mean)))
             else {
+                sheet.document.gaps.push(Diagnostic::new("a row is cut off, or has no mean").at(spot(*line, 1)));
                 continue;
             };
-            let Cell::Number { value, spread, .. } = cell::read(mean) else { continue };
             let mut record = Record::new(format!("{path}#L{line}"));
             record.setting("command", command.join(" | ").replace("\\ |", "|").as_str());
             record.setting("section", table.section);
