@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde::ser::{SerializeMap, SerializeSeq, Serializer};
+use serde::ser::Serializer;
 use serde_json::json;
 
+use super::json_stream::{self, JsonObject, object, objects};
 use crate::model::{
-    Better, Capacity, ComparedCell, Comparison, Dataset, DimensionKind, Distribution, Estimate, Figure, FigureKind,
-    Finding, Inventory, Level, Metric, NamedValue, Note, Page, Placement, Question, Row, RunStatistics, Source,
-    Sources, Thinning, Verdict, written,
+    Better, Capacity, Comparison, Dataset, DimensionKind, Distribution, Estimate, Figure, FigureKind, Inventory, Level,
+    Metric, NamedValue, Page, Placement, Row, RunStatistics, Sources, Thinning, Verdict, written,
 };
 
 const SCHEMA: u32 = 1;
@@ -31,27 +31,30 @@ pub fn write_data<'a>(
     let experiment = &page.experiment;
     let datasets = &experiment.datasets;
     let thinning = |index: usize| page.thinned.iter().find(|thinning| thinning.dataset == index);
-    let data = PageData {
-        schema: SCHEMA,
-        id: &experiment.id,
-        title: &experiment.title,
-        sources: &experiment.sources,
-        context: settings(experiment.context.iter().map(|entry| (entry.key.as_str(), &entry.value))),
-        datasets: datasets.iter().enumerate().map(|(index, listed)| dataset(listed, thinning(index))).collect(),
-        comparisons: page
-            .comparisons
-            .iter()
-            .filter_map(|found| comparison(datasets.get(found.dataset)?, found))
-            .collect(),
-        capacity: page.capacity.iter().filter_map(|found| capacity(datasets.get(found.dataset)?, found)).collect(),
-        question: page.question.as_ref(),
-        findings: &page.findings,
-        steps: &page.steps,
-        notes: &page.notes,
-        figures: figures.map(figure).collect(),
-    };
+    let context = settings(experiment.context.iter().map(|entry| (entry.key.as_str(), &entry.value)));
+    let mut comparisons =
+        page.comparisons.iter().filter_map(|found| Some((datasets.get(found.dataset)?, found))).peekable();
+    let capacities = page.capacity.iter().filter_map(|found| capacity(datasets.get(found.dataset)?, found));
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut out, &data)?;
+    object(&mut out, |data| {
+        data.entry("schema", &SCHEMA)?;
+        data.entry("id", &experiment.id)?;
+        data.entry("title", &experiment.title)?;
+        data.entry("sources", &experiment.sources)?;
+        data.nested("context", context, write_level)?;
+        objects(data.key("datasets")?, datasets.iter().enumerate(), |data, (index, dataset)| {
+            write_dataset(data, dataset, thinning(index))
+        })?;
+        if comparisons.peek().is_some() {
+            objects(data.key("comparisons")?, comparisons, write_comparison)?;
+        }
+        data.list("capacity", &Vec::from_iter(capacities))?;
+        data.optional("question", page.question.as_ref())?;
+        data.list("findings", &page.findings)?;
+        data.list("steps", &page.steps)?;
+        data.list("notes", &page.notes)?;
+        data.list("figures", &Vec::from_iter(figures.map(figure)))
+    })?;
     out.write_all(b"\n")?;
     out.flush()
 }
@@ -73,68 +76,27 @@ fn to_text(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default() + "\n"
 }
 
-/// A JSON object with its entries in the order given.
-struct OrderedMap<'a, T>(Vec<(&'a str, T)>);
+type NamedLevel<'a> = (&'a str, &'a Level);
 
-impl<T> OrderedMap<'_, T> {
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
-
-impl<T: Serialize> Serialize for OrderedMap<'_, T> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-type LevelMap<'a> = OrderedMap<'a, &'a Level>;
-
-fn settings<'a>(entries: impl Iterator<Item = (&'a str, &'a Level)>) -> LevelMap<'a> {
-    OrderedMap(entries.filter(|(_, level)| !level.is_unset()).collect())
+fn settings<'a>(entries: impl Iterator<Item = NamedLevel<'a>>) -> impl Iterator<Item = NamedLevel<'a>> {
+    entries.filter(|(_, level)| !level.is_unset())
 }
 
 /// Names the level of each of these dimensions.
-fn key(dataset: &Dataset, levels: impl Iterator<Item = (usize, usize)>) -> LevelMap<'_> {
+fn key(dataset: &Dataset, levels: impl Iterator<Item = (usize, usize)>) -> impl Iterator<Item = NamedLevel<'_>> {
     settings(levels.filter_map(|(dimension, level)| {
         let dimension = dataset.dimensions.get(dimension)?;
         Some((dimension.name.as_str(), dimension.levels.get(level)?))
     }))
 }
 
-#[derive(Serialize)]
-struct PageData<'a> {
-    schema: u32,
-    id: &'a str,
-    title: &'a str,
-    sources: &'a [Source],
-    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
-    context: LevelMap<'a>,
-    datasets: Vec<DatasetData<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    comparisons: Vec<ComparisonData<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    capacity: Vec<CapacityData<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    question: Option<&'a Question>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    findings: &'a [Finding],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    steps: &'a [crate::model::LevelStep],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    notes: &'a [Note],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    figures: Vec<FigureData<'a>>,
+fn write_level(data: &mut JsonObject, (name, level): NamedLevel) -> io::Result<()> {
+    data.entry(name, level)
 }
 
-#[derive(Serialize)]
-struct DatasetData<'a> {
-    name: &'a str,
-    dimensions: Vec<DimensionData<'a>>,
-    metrics: Vec<MetricData<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    thinned: Option<ThinningData<'a>>,
-    rows: RowsData<'a>,
+/// A key is there even where it is empty.
+fn write_key<'a>(data: &mut JsonObject, mut key: impl Iterator<Item = NamedLevel<'a>>) -> io::Result<()> {
+    object(data.key("key")?, |data| key.try_for_each(|level| write_level(data, level)))
 }
 
 /// The dimension of the curves, and how many rows there were.
@@ -144,7 +106,7 @@ struct ThinningData<'a> {
     rows: usize,
 }
 
-fn dataset<'a>(dataset: &'a Dataset, thinning: Option<&'a Thinning>) -> DatasetData<'a> {
+fn write_dataset(data: &mut JsonObject, dataset: &Dataset, thinning: Option<&Thinning>) -> io::Result<()> {
     let dimensions = dataset.dimensions.iter().enumerate().map(|(index, dimension)| {
         let mut is_used = vec![thinning.is_none(); dimension.levels.len()];
         thinning
@@ -166,14 +128,15 @@ fn dataset<'a>(dataset: &'a Dataset, thinning: Option<&'a Thinning>) -> DatasetD
         unit: metric.unit.as_deref(),
         better: metric.better,
     });
-    DatasetData {
-        name: &dataset.name,
-        dimensions: dimensions.collect(),
-        metrics: metrics.collect(),
-        thinned: thinning
-            .map(|thinning| ThinningData { along: &dataset.dimensions[thinning.along].name, rows: dataset.rows.len() }),
-        rows: RowsData(dataset, thinning),
-    }
+    let thinned = thinning
+        .map(|thinning| ThinningData { along: &dataset.dimensions[thinning.along].name, rows: dataset.rows.len() });
+    data.entry("name", &dataset.name)?;
+    data.entry("dimensions", &Vec::from_iter(dimensions))?;
+    data.entry("metrics", &Vec::from_iter(metrics))?;
+    data.optional("thinned", thinned)?;
+    let count = thinning.map_or(dataset.rows.len(), |kept| kept.rows.len());
+    let rows = (0..count).map(|at| dataset.rows.at(thinning.map_or(at, |kept| kept.rows[at])));
+    objects(data.key("rows")?, rows, |data, row| write_row(data, dataset, row))
 }
 
 #[derive(Serialize)]
@@ -197,184 +160,98 @@ struct MetricData<'a> {
     better: Option<Better>,
 }
 
-/// Rows are written one by one, so that a large dataset is never held twice.
-struct RowsData<'a>(&'a Dataset, Option<&'a Thinning>);
-
-impl Serialize for RowsData<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self(dataset, Some(kept)) => out.collect_seq(kept.rows.iter().map(|at| row(dataset, dataset.rows.at(*at)))),
-            Self(dataset, None) => out.collect_seq(dataset.rows.iter().map(|listed| row(dataset, listed))),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct RowData<'a> {
-    key: LevelMap<'a>,
-    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
-    attributes: LevelMap<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    failed: Option<&'a str>,
-    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
-    cells: OrderedMap<'a, CellData<'a>>,
-    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
-    distributions: OrderedMap<'a, Summary<'a>>,
-}
-
-fn row<'a>(dataset: &'a Dataset, row: Row<'a>) -> RowData<'a> {
-    let cells = dataset.metrics.iter().zip(row.cells).filter_map(|(metric, cell)| {
-        Some((metric.name.as_str(), CellData(cell.as_ref().filter(|cell| cell.value.is_finite())?)))
-    });
+fn write_row(data: &mut JsonObject, dataset: &Dataset, row: Row) -> io::Result<()> {
+    let attributes = dataset.attributes.iter().map(|attribute| attribute.name.as_str()).zip(row.attributes);
+    let cells = dataset.metrics.iter().zip(row.cells);
+    let cells = cells.filter_map(|(metric, cell)| Some((metric, cell.as_ref().filter(|cell| cell.value.is_finite())?)));
     let distributions = dataset.distributions.iter().zip(row.distributions);
-    let distributions =
-        distributions.filter_map(|(metric, samples)| Some((&*metric.name, Summary(metric, samples.as_ref()?))));
-    RowData {
-        key: key(dataset, row.key.iter().copied().enumerate()),
-        attributes: settings(dataset.attributes.iter().map(|attribute| attribute.name.as_str()).zip(row.attributes)),
-        failed: row.failed,
-        cells: OrderedMap(cells.collect()),
-        distributions: OrderedMap(distributions.collect()),
-    }
-}
-
-struct CellData<'a>(&'a Estimate);
-
-impl Serialize for CellData<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let (Estimate { value, sources, .. }, runs) = (self.0, self.0.runs());
-        let RunStatistics { n, mean, median, min, max, sd, se } = self.0.statistics();
-        let mut map = out.serialize_map(None)?;
-        map.serialize_entry("value", value)?;
-        map.serialize_entry("center", &self.0.center())?;
-        n.iter().try_for_each(|n| map.serialize_entry("n", n))?;
-        let known = [("mean", mean), ("median", median), ("min", min), ("max", max), ("sd", sd), ("se", se)];
-        write_numbers(&mut map, known)?;
-        if !runs.is_empty() && runs.iter().all(|run| run.is_finite()) {
-            map.serialize_entry("runs", runs)?;
-        }
-        write_origin(&mut map, self.0.all_reported(), sources)?;
-        map.end()
-    }
-}
-
-struct Summary<'a>(&'a Metric, &'a Distribution);
-
-impl Serialize for Summary<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self(metric, distribution) = self;
-        let at = |share| distribution.quantile(share);
-        let mut map = out.serialize_map(None)?;
-        metric.unit.iter().try_for_each(|unit| map.serialize_entry("unit", unit))?;
-        distribution.n.iter().try_for_each(|n| map.serialize_entry("n", n))?;
-        write_numbers(&mut map, [("min", at(0.0)), ("median", at(0.5)), ("max", at(1.0))])?;
-        write_numbers(
-            &mut map,
-            [("mean", distribution.mean()), ("p90", at(0.9)), ("p95", at(0.95)), ("p99", at(0.99))],
-        )?;
-        write_origin(&mut map, &distribution.reported, &distribution.sources)?;
-        map.end()
-    }
-}
-
-fn write_numbers<M: SerializeMap>(
-    map: &mut M,
-    numbers: impl IntoIterator<Item = (&'static str, Option<f64>)>,
-) -> Result<(), M::Error> {
-    let mut known = numbers.into_iter().filter_map(|(name, number)| Some((name, finite(number?)?)));
-    known.try_for_each(|(name, number)| map.serialize_entry(name, &number))
-}
-
-/// What the file itself says of a value, and where.
-fn write_origin<M: SerializeMap>(map: &mut M, reported: &[NamedValue], sources: &Sources) -> Result<(), M::Error> {
-    if reported.iter().any(|(_, value)| value.is_finite()) {
-        map.serialize_entry("reported", &ReportedData(reported))?;
-    }
-    if sources.is_empty() { Ok(()) } else { map.serialize_entry("sources", &SourcesData(sources)) }
-}
-
-struct ReportedData<'a>(&'a [NamedValue]);
-
-impl Serialize for ReportedData<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().filter_map(|(name, value)| Some((name, finite(*value)?))))
-    }
-}
-
-struct SourcesData<'a>(&'a Sources);
-
-impl Serialize for SourcesData<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut list = out.serialize_seq(Some(self.0.len()))?;
-        self.0.each(|place| list.serialize_element(place))?;
-        list.end()
-    }
-}
-
-fn finite(number: f64) -> Option<f64> {
-    number.is_finite().then_some(number)
-}
-
-#[derive(Serialize)]
-struct ComparisonData<'a> {
-    dataset: &'a str,
-    metric: &'a str,
-    dimension: &'a str,
-    #[serde(skip_serializing_if = "Level::is_unset")]
-    baseline: &'a Level,
-    #[serde(skip_serializing_if = "Level::is_unset")]
-    candidate: &'a Level,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    geomean: Option<f64>,
-    cells: Vec<Compared<'a>>,
-}
-
-fn comparison<'a>(dataset: &'a Dataset, comparison: &'a Comparison) -> Option<ComparisonData<'a>> {
-    let dimension = dataset.dimensions.get(comparison.dimension)?;
-    let case = |row: usize| {
-        let levels = dataset.rows.get(row)?.key.iter().copied().enumerate();
-        Some(key(dataset, levels.filter(|(dimension, _)| *dimension != comparison.dimension)))
-    };
-    let rated = comparison.cells.iter().filter_map(|cell| Some(Compared(case(cell.candidate_row)?, Ok(cell))));
-    let unrated = comparison.unrated.iter().filter_map(|unrated| {
-        let value = |row: usize| dataset.rows.get(row)?.value(comparison.metric);
-        Some(Compared(case(unrated.candidate_row)?, Err([value(unrated.baseline_row)?, value(unrated.candidate_row)?])))
-    });
-    let cells = rated.chain(unrated);
-    Some(ComparisonData {
-        dataset: &dataset.name,
-        metric: &dataset.metrics.get(comparison.metric)?.name,
-        dimension: &dimension.name,
-        baseline: dimension.levels.get(comparison.baseline)?,
-        candidate: dimension.levels.get(comparison.candidate)?,
-        geomean: finite(comparison.geomean),
-        cells: cells.collect(),
+    let distributions = distributions.filter_map(|(metric, samples)| Some((metric, samples.as_ref()?)));
+    write_key(data, key(dataset, row.key.iter().copied().enumerate()))?;
+    data.nested("attributes", settings(attributes), write_level)?;
+    data.optional("failed", row.failed)?;
+    data.nested("cells", cells, |data, (metric, cell)| object(data.key(&metric.name)?, |data| write_cell(data, cell)))?;
+    data.nested("distributions", distributions, |data, (metric, samples)| {
+        object(data.key(&metric.name)?, |data| write_summary(data, metric, samples))
     })
 }
 
-/// A case without a ratio has the baseline's value and the candidate's.
-struct Compared<'a>(LevelMap<'a>, Result<&'a ComparedCell, [f64; 2]>);
+fn write_cell(data: &mut JsonObject, cell: &Estimate) -> io::Result<()> {
+    let RunStatistics { n, mean, median, min, max, sd, se } = cell.statistics();
+    data.entry("value", &cell.value)?;
+    data.entry("center", &cell.center())?;
+    data.optional("n", n)?;
+    data.numbers([("mean", mean), ("median", median), ("min", min), ("max", max), ("sd", sd), ("se", se)])?;
+    if cell.runs().iter().all(|run| run.is_finite()) {
+        data.list("runs", cell.runs())?;
+    }
+    write_origin(data, cell.all_reported(), &cell.sources)
+}
 
-impl Serialize for Compared<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self(key, cell) = self;
-        let mut map = out.serialize_map(None)?;
-        map.serialize_entry("key", key)?;
-        let cell = match cell {
-            Ok(cell) => cell,
-            Err([before, after]) => {
-                write_numbers(&mut map, [("before", Some(*before)), ("after", Some(*after))])?;
-                map.serialize_entry("verdict", &Verdict::Untested)?;
-                return map.end();
+fn write_summary(data: &mut JsonObject, metric: &Metric, distribution: &Distribution) -> io::Result<()> {
+    let at = |share| distribution.quantile(share);
+    data.optional("unit", metric.unit.as_ref())?;
+    data.optional("n", distribution.n)?;
+    data.numbers([("min", at(0.0)), ("median", at(0.5)), ("max", at(1.0))])?;
+    data.numbers([("mean", distribution.mean()), ("p90", at(0.9)), ("p95", at(0.95)), ("p99", at(0.99))])?;
+    write_origin(data, &distribution.reported, &distribution.sources)
+}
+
+/// What the file itself says of a value, and where.
+fn write_origin(data: &mut JsonObject, reported: &[NamedValue], sources: &Sources) -> io::Result<()> {
+    let reported = reported.iter().filter(|(_, value)| value.is_finite());
+    data.nested("reported", reported, |data, (name, value)| data.entry(name, value))?;
+    if sources.is_empty() {
+        return Ok(());
+    }
+    let (out, mut before) = (data.key("sources")?, b'[');
+    sources.each(|place| {
+        out.write_all(&[std::mem::replace(&mut before, b',')])?;
+        json_stream::text(out, place)
+    })?;
+    out.write_all(b"]")
+}
+
+fn write_comparison(data: &mut JsonObject, (dataset, comparison): (&Dataset, &Comparison)) -> io::Result<()> {
+    let dimension = &dataset.dimensions[comparison.dimension];
+    let level = |at: usize| Some(&dimension.levels[at]).filter(|level| !level.is_unset());
+    data.entry("dataset", &dataset.name)?;
+    data.entry("metric", &dataset.metrics[comparison.metric].name)?;
+    data.entry("dimension", &dimension.name)?;
+    data.optional("baseline", level(comparison.baseline))?;
+    data.optional("candidate", level(comparison.candidate))?;
+    data.numbers([("geomean", Some(comparison.geomean))])?;
+
+    let rated = comparison.cells.iter().map(|cell| (cell.candidate_row, Ok(cell)));
+    // A case without a ratio has the baseline's value and the candidate's.
+    let unrated = comparison.unrated.iter().filter_map(|case| {
+        let value = |row: usize| dataset.rows.at(row).value(comparison.metric);
+        Some((case.candidate_row, Err((value(case.baseline_row)?, value(case.candidate_row)?))))
+    });
+    objects(data.key("cells")?, rated.chain(unrated), |data, (row, cell)| {
+        let levels = dataset.rows.at(row).key.iter().copied().enumerate();
+        write_key(data, key(dataset, levels.filter(|(dimension, _)| *dimension != comparison.dimension)))?;
+        match cell {
+            Ok(cell) => {
+                data.numbers([("ratio", Some(cell.ratio))])?;
+                data.entry("verdict", &cell.verdict)?;
+                let Some(test) = cell.test else { return Ok(()) };
+                let numbers = [("low", test.low), ("high", test.high), ("p", test.p), ("p_holm", test.p_holm)];
+                data.numbers(numbers.map(|(name, number)| (name, Some(number))))
             }
-        };
-        write_numbers(&mut map, [("ratio", Some(cell.ratio))])?;
-        map.serialize_entry::<_, Verdict>("verdict", &cell.verdict)?;
-        if let Some(test) = cell.test {
-            let numbers = [("low", test.low), ("high", test.high), ("p", test.p), ("p_holm", test.p_holm)];
-            write_numbers(&mut map, numbers.map(|(name, number)| (name, Some(number))))?;
+            Err((before, after)) => {
+                data.numbers([("before", Some(before)), ("after", Some(after))])?;
+                data.entry("verdict", &Verdict::Untested)
+            }
         }
-        map.end()
+    })
+}
+
+/// A JSON object with its entries in the order given.
+struct LevelMap<'a>(Vec<NamedLevel<'a>>);
+
+impl Serialize for LevelMap<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().copied())
     }
 }
 
@@ -394,7 +271,7 @@ fn capacity<'a>(dataset: &'a Dataset, capacity: &'a Capacity) -> Option<Capacity
     let passing: Vec<_> = capacity.passing.iter().filter_map(|level| loads.get(*level)).collect();
     Some(CapacityData {
         dataset: &dataset.name,
-        key: key(dataset, capacity.key.iter().copied()),
+        key: LevelMap(key(dataset, capacity.key.iter().copied()).collect()),
         stat: capacity.stat.map(|stat| stat.to_string()),
         capacity: passing.last().copied(),
         passing,

@@ -3,6 +3,7 @@
 mod bytes;
 pub mod figure;
 mod json;
+mod json_stream;
 pub mod paper;
 mod sheet;
 pub mod web;

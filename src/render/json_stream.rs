@@ -1,0 +1,116 @@
+//! Writes JSON piece by piece. Cells are many, and serde_json would search each key and place for escapes byte by byte.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+
+pub type JsonStream<'a> = BufWriter<&'a mut dyn Write>;
+
+/// An object that is open.
+pub struct JsonObject<'o, 'a> {
+    out: &'o mut JsonStream<'a>,
+    is_empty: bool,
+}
+
+impl<'a> JsonObject<'_, 'a> {
+    /// Starts an entry, whose value the caller writes.
+    #[inline(always)]
+    pub fn key(&mut self, key: &str) -> io::Result<&mut JsonStream<'a>> {
+        if !std::mem::take(&mut self.is_empty) {
+            self.out.write_all(b",")?;
+        }
+        text(self.out, key)?;
+        self.out.write_all(b":")?;
+        Ok(self.out)
+    }
+
+    pub fn entry(&mut self, key: &str, value: &(impl Serialize + ?Sized)) -> io::Result<()> {
+        Ok(serde_json::to_writer(self.key(key)?, value)?)
+    }
+
+    /// Writes nothing for none.
+    pub fn optional(&mut self, key: &str, value: Option<impl Serialize>) -> io::Result<()> {
+        value.map_or(Ok(()), |value| self.entry(key, &value))
+    }
+
+    /// Writes nothing for an empty list.
+    pub fn list(&mut self, key: &str, items: &[impl Serialize]) -> io::Result<()> {
+        self.optional(key, Some(items).filter(|items| !items.is_empty()))
+    }
+
+    /// Writes those that are finite.
+    pub fn numbers<'k>(&mut self, numbers: impl IntoIterator<Item = (&'k str, Option<f64>)>) -> io::Result<()> {
+        numbers.into_iter().try_for_each(|(key, number)| self.optional(key, number.filter(|number| number.is_finite())))
+    }
+
+    /// Writes an object with what `write` makes of each item, and nothing for no items.
+    pub fn nested<T>(
+        &mut self,
+        key: &str,
+        items: impl Iterator<Item = T>,
+        write: impl Fn(&mut JsonObject, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut items = items.peekable();
+        match items.peek() {
+            Some(_) => object(self.key(key)?, |object| items.try_for_each(|item| write(object, item))),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn object(out: &mut JsonStream, entries: impl FnOnce(&mut JsonObject) -> io::Result<()>) -> io::Result<()> {
+    out.write_all(b"{")?;
+    entries(&mut JsonObject { out, is_empty: true })?;
+    out.write_all(b"}")
+}
+
+/// An array with an object for each item.
+pub fn objects<T>(
+    out: &mut JsonStream,
+    items: impl IntoIterator<Item = T>,
+    entries: impl Fn(&mut JsonObject, T) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.write_all(b",")?;
+        }
+        object(out, |object| entries(object, item))?;
+    }
+    out.write_all(b"]")
+}
+
+#[inline]
+pub fn text(out: &mut JsonStream, text: &str) -> io::Result<()> {
+    // With no early exit, many bytes are tested at once.
+    if text.bytes().fold(false, |is_special, byte| is_special | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        return Ok(serde_json::to_writer(out, text)?);
+    }
+    out.write_all(b"\"")?;
+    out.write_all(text.as_bytes())?;
+    out.write_all(b"\"")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::written;
+
+    proptest! {
+        #[test]
+        fn it_writes_what_serde_json_would(key in "k[\\x00-\\x7fé–]{0,40}", numbers: Vec<f64>) {
+            let bytes = written(&|out| {
+                let mut out = BufWriter::new(out);
+                objects(&mut out, &numbers, |object, number| {
+                    text(object.key(&key)?, &key)?;
+                    object.numbers([("none", None), ("nan", Some(f64::NAN)), ("number", Some(*number))])
+                })
+            });
+            let expected: Vec<_> = numbers.iter().map(|number| json!({&key: key, "number": number})).collect();
+            prop_assert_eq!(bytes, serde_json::to_vec(&expected).unwrap());
+        }
+    }
+}
