@@ -12,7 +12,7 @@ use super::{colours, search};
 use crate::diagnostic::{Diagnostic, in_order};
 use crate::model::{Exhibit, Inventory, NamedNumber, Page, PaperWidths, Placement, Prose};
 use crate::render::paper::{self, PaperPart};
-use crate::render::web::{self, ExhibitFiles, Kin, Listing, Markup, NotedCells, PageWriter, Rendered};
+use crate::render::web::{self, Kin, Listing, Markup, NotedCells, PageWriter, Rendered, SharedVariables};
 use crate::render::{self, figure};
 
 /// What is kept of a page once its files are staged.
@@ -38,6 +38,7 @@ struct Contents<'a> {
     /// In page order.
     exhibits: Vec<&'a Exhibit>,
     unlisted: &'a [Exhibit],
+    noted: &'a NotedCells<'a>,
     outline: PageOutline,
     description: Option<&'a str>,
 }
@@ -59,11 +60,12 @@ impl Website<'_> {
             parts: parts.iter().map(|part| &part.listing).collect(),
             unread: entry.placement.map_or(&[], |placement| &placement.unread),
         };
-        let finding = page.abstract_text();
+        let (finding, noted) = (page.abstract_text(), NotedCells::new(&page, &prose));
         let contents = Contents {
             prose: &prose,
             exhibits: page.exhibits_with(&prose).collect(),
             unlisted: &page.unlisted,
+            noted: &noted,
             outline: navigation::of_experiment(&page, &prose, &landmarks, &kin),
             description: finding.as_deref(),
         };
@@ -73,15 +75,15 @@ impl Website<'_> {
         let thumbnail = first.map(|figure| (entry.thumbnail_path(), figure::thumbnail(figure)));
         thumbnail.iter().try_for_each(|(path, svg)| self.output.write(path, svg.as_str()))?;
 
+        let shared = SharedVariables::new(&page, &prose, &landmarks, &kin);
         // A thread that finds no page left helps with the files of another's.
-        let noted = NotedCells::new(&page, &prose);
-        let (written, data) = rayon::join(
-            || self.write(index, contents, |writer| writer.experiment(&page, &prose, &landmarks, &kin, &noted)),
+        let (data, written) = rayon::join(
             || {
                 self.output.stream(&web::data_path(&entry.folder), &|out| {
                     render::write_data(&page, figures.iter().copied(), out)
                 })
             },
+            || self.write(index, contents, |writer| writer.experiment(&page, &prose, &shared, &kin, &noted)),
         );
         let written = data.and(written)?;
         let listing = Listing {
@@ -118,9 +120,14 @@ impl Website<'_> {
         lay_out: impl Fn(&PageWriter, &Prose) -> Result<Rendered, Diagnostic> + Sync,
     ) -> Result<WrittenPage, Diagnostic> {
         let (prose, warnings) = self.texts.resolved(index);
-        let exhibits = prose.exhibits.iter().collect();
-        let contents =
-            Contents { prose, exhibits, unlisted: &[], outline: navigation::of_prose(prose), description: None };
+        let contents = Contents {
+            prose,
+            exhibits: prose.exhibits.iter().collect(),
+            unlisted: &[],
+            noted: &NotedCells::default(),
+            outline: navigation::of_prose(prose),
+            description: None,
+        };
         let written =
             WrittenPage { warnings: warnings.clone(), ..self.write(index, contents, |writer| lay_out(writer, prose))? };
         if prose.exhibits.is_empty() {
@@ -134,7 +141,7 @@ impl Website<'_> {
     fn write(
         &self,
         index: usize,
-        Contents { prose, exhibits, unlisted, outline, description }: Contents,
+        Contents { prose, exhibits, unlisted, noted, outline, description }: Contents,
         lay_out: impl Fn(&PageWriter) -> Result<Rendered, Diagnostic> + Sync,
     ) -> Result<WrittenPage, Diagnostic> {
         let (entry, mut frames) = (&self.plan.entries[index], HashMap::new());
@@ -144,16 +151,21 @@ impl Website<'_> {
             format: Markup::Html,
             stem: &entry.stem,
             folder: &entry.folder,
-            files: &HashMap::new(),
+            exhibits: &HashMap::new(),
             follow: &|written| self.plan.follow(entry, written),
         };
-        self.write_exhibits(&writer, &Vec::from_iter(unlisted), &mut HashMap::new())?;
-        let writer = PageWriter { files: &self.write_exhibits(&writer, &exhibits, &mut frames)?, ..writer };
+        self.write_exhibits(&entry.folder, &Vec::from_iter(unlisted), &mut HashMap::new())?;
+        let charts = self.write_exhibits(&entry.folder, &exhibits, &mut frames)?;
+        let parts =
+            exhibits.iter().zip(charts).map(|(shown, chart)| (shown.id(), writer.parts_of(shown, chart, noted)));
+        let writer = PageWriter { exhibits: &parts.collect(), ..writer };
         let html = || {
             let content = lay_out(&writer)?;
             let content = content.text();
-            self.output.write(&Markup::Html.file(&entry.stem), self.framed(index, &content, description, &outline)?)?;
-            Ok::<_, Diagnostic>(if self.settings.single_file { content.into_owned() } else { String::new() })
+            let framed = self.framed(index, &content, description, &outline)?;
+            self.output.write(&Markup::Html.file(&entry.stem), writer.filled(&framed.text()))?;
+            let kept = self.settings.single_file.then(|| writer.filled(&content).text().into_owned());
+            Ok::<_, Diagnostic>(kept.unwrap_or_default())
         };
         let markdown = || {
             let text = lay_out(&PageWriter { format: Markup::Markdown, ..writer })?;
@@ -175,31 +187,34 @@ impl Website<'_> {
         })
     }
 
-    /// Stages each exhibit's own files, and gives what its page has of them.
-    fn write_exhibits<'a>(
+    /// Stages each exhibit's own files, and gives its chart as HTML. That of a table is empty.
+    fn write_exhibits(
         &self,
-        writer: &PageWriter,
-        all: &[&'a Exhibit],
+        folder: &str,
+        all: &[&Exhibit],
         frames: &mut HashMap<String, (String, String)>,
-    ) -> Result<HashMap<&'a str, ExhibitFiles>, Diagnostic> {
-        let write = |exhibit: &&'a Exhibit| {
-            let (sheet, chart, frame) = match exhibit {
-                Exhibit::Table(table) => (&table.data, String::new(), None),
-                Exhibit::Figure(figure) => {
-                    let drawing = figure::Drawing::new(figure);
-                    let path = web::svg_path(writer.folder, &figure.id);
-                    self.output.write(&path, drawing.standalone())?;
-                    let frame = self.settings.single_file.then(|| (path, (figure.id.clone(), drawing.frame())));
-                    (&figure.data, drawing.inline(), frame)
-                }
+    ) -> Result<Vec<String>, Diagnostic> {
+        // Drawing and writing are each quicker without the other in between.
+        let drawings: Vec<_> = all.par_iter().map(|exhibit| exhibit.figure().map(figure::Drawing::new)).collect();
+        let charts =
+            drawings.par_iter().map(|drawing| drawing.as_ref().map(figure::Drawing::inline).unwrap_or_default());
+        let charts = charts.collect();
+        let write = |(exhibit, drawing): (&&Exhibit, Option<figure::Drawing>)| {
+            let (id, mut frame) = (exhibit.id(), None);
+            if let Some(drawing) = drawing {
+                let path = web::svg_path(folder, id);
+                self.output.write(&path, drawing.standalone())?;
+                frame = self.settings.single_file.then(|| (path, (id.to_owned(), drawing.frame())));
+            }
+            let sheet = match exhibit {
+                Exhibit::Table(table) => &table.data,
+                Exhibit::Figure(figure) => &figure.data,
             };
-            let files = writer.files_of(exhibit, &chart);
-            self.output.stream(&web::csv_path(writer.folder, exhibit.id()), &|out| render::write_csv(sheet, out))?;
-            Ok(((exhibit.id(), files), frame))
+            self.output.stream(&web::csv_path(folder, id), &|out| render::write_csv(sheet, out))?;
+            Ok(frame)
         };
-        let (files, framed): (_, Vec<_>) = in_order(all.par_iter().map(write))?.into_iter().unzip();
-        frames.extend(framed.into_iter().flatten());
-        Ok(files)
+        frames.extend(in_order(all.par_iter().zip(drawings).map(write))?.into_iter().flatten());
+        Ok(charts)
     }
 
     fn with_paper(

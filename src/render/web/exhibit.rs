@@ -3,13 +3,15 @@
 use tera::Value;
 
 use super::trace::NotedCells;
-use super::{Markup, PageWriter, escape, list, markup, record, table_html, table_markdown};
+use super::{Markup, PageWriter, Rendered, escape, list, markup, record, table_html, table_markdown};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Exhibit, Table, TitlePart, Tone};
 use crate::render::paper;
 
 /// A table of more rows shows only its first until it is opened.
 const LONG_TABLE: usize = 20;
+/// Around an id, they hold the place of that exhibit's HTML. No escaped text has these characters.
+const PLACEHOLDER: [&str; 2] = ["\0\u{2}", "\u{3}\0"];
 pub const DOUBT_LEGEND: &str = "† A warning concerns this number.";
 
 pub fn svg_path(folder: &str, id: &str) -> String {
@@ -47,39 +49,60 @@ impl<'a> Numbering<'a> {
     }
 }
 
-/// What a page has of an exhibit's own files. Both of its formats share these variables.
-pub struct ExhibitFiles {
-    /// A figure as HTML.
-    chart: Value,
+/// What a page has of an exhibit before its templates run.
+pub struct ExhibitParts {
+    /// The chart or the table.
+    html: String,
     downloads: Value,
 }
 
 impl PageWriter<'_> {
-    pub fn files_of(&self, exhibit: &Exhibit, chart: &str) -> ExhibitFiles {
-        ExhibitFiles { chart: markup(chart), downloads: self.downloads(exhibit) }
+    /// `chart` is a figure as HTML.
+    pub fn parts_of(&self, exhibit: &Exhibit, chart: String, noted: &NotedCells) -> ExhibitParts {
+        let html = exhibit.table().map_or(chart, |table| table_html::table(table, noted));
+        ExhibitParts { html, downloads: self.downloads(exhibit) }
     }
 
-    pub(super) fn exhibit(
-        &self,
-        exhibit: &Exhibit,
-        numbering: &Numbering,
-        noted: &NotedCells,
-    ) -> Result<Value, Diagnostic> {
+    /// Charts and tables are most of a page, and each template around them would copy them twice. So they are left out
+    /// until the page is [`Self::filled`], unless an author's template may look into them.
+    fn html_of(&self, id: &str) -> Value {
+        match self.exhibits.get(id).filter(|_| self.format == Markup::Html) {
+            Some(parts) if self.templates.has_authored_html => markup(&parts.html),
+            Some(_) => markup(&PLACEHOLDER.join(id)),
+            None => markup(""),
+        }
+    }
+
+    /// A page's HTML with its charts and tables in their places.
+    pub fn filled(&self, html: &str) -> Rendered {
+        let (mut page, [open, close]) = (Rendered::new(), PLACEHOLDER);
+        let mut copied = 0;
+        for start in memchr::memmem::find_iter(html.as_bytes(), open) {
+            let Some((id, rest)) = html[start + open.len()..].split_once(close) else { break };
+            if let Some((parts, before)) = self.exhibits.get(id).zip(html.get(copied..start)) {
+                page.push(before);
+                page.push(&parts.html);
+                copied = html.len() - rest.len();
+            }
+        }
+        page.push(&html[copied..]);
+        page
+    }
+
+    pub(super) fn exhibit(&self, exhibit: &Exhibit, numbering: &Numbering) -> Result<Value, Diagnostic> {
         let (title, caption, extras) = exhibit.words();
-        let files = self.files.get(exhibit.id());
         let (legend, of_kind) = match exhibit {
             Exhibit::Figure(figure) => {
-                let chart = files.filter(|_| self.format == Markup::Html);
                 let chart = record([
                     ("alt", figure.alt.as_str().into()),
                     ("url", self.url(&svg_path(self.folder, &figure.id))),
-                    ("content", chart.map_or_else(|| markup(""), |files| files.chart.clone())),
+                    ("content", self.html_of(&figure.id)),
                 ]);
                 ("", [("figure", chart), ("table", Value::none())])
             }
             Exhibit::Table(table) => {
                 let legend = if has_doubts(table) { DOUBT_LEGEND } else { "" };
-                (legend, [("figure", Value::none()), ("table", self.table(table, noted))])
+                (legend, [("figure", Value::none()), ("table", self.table(table))])
             }
         };
         let shared = [
@@ -90,7 +113,7 @@ impl PageWriter<'_> {
                 if extras.title_parts.is_empty() { title.into() } else { self.with_formulas(&extras.title_parts) },
             ),
             ("caption", (extras.after(caption) + " " + legend).trim().into()),
-            ("downloads", files.map(|files| files.downloads.clone()).into()),
+            ("downloads", self.exhibits.get(exhibit.id()).map(|parts| parts.downloads.clone()).into()),
         ];
         Ok(markup(&self.templates.render(self.format, "exhibit", shared.into_iter().chain(of_kind))?.text()))
     }
@@ -109,13 +132,13 @@ impl PageWriter<'_> {
         markup(&parts.iter().map(set).collect::<String>())
     }
 
-    fn table(&self, table: &Table, noted: &NotedCells) -> Value {
+    fn table(&self, table: &Table) -> Value {
         let content = match self.format {
-            Markup::Html => table_html::table(table, noted),
-            Markup::Markdown => table_markdown::table(table, usize::MAX),
+            Markup::Html => self.html_of(&table.id),
+            Markup::Markdown => markup(&table_markdown::table(table, usize::MAX)),
         };
         record([
-            ("content", markup(&content)),
+            ("content", content),
             ("rows", table.rows.len().into()),
             ("is_detail", table.is_detail.into()),
             ("is_long", (table.rows.len() > LONG_TABLE).into()),

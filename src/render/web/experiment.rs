@@ -40,19 +40,55 @@ pub struct Kin<'a> {
     pub unread: &'a [Skipped],
 }
 
+/// Those that are the same in both formats.
+pub struct SharedVariables(Vec<(&'static str, Value)>);
+
+impl SharedVariables {
+    pub fn new(page: &Page, prose: &Prose, landmarks: &Landmarks, kin: &Kin) -> Self {
+        let experiment = &page.experiment;
+        let anchors = [
+            ("notes", &landmarks.notes),
+            ("context", &landmarks.context),
+            ("sources", &landmarks.sources),
+            ("parts", &landmarks.parts),
+            ("unread", &landmarks.unread),
+        ];
+        let entries = if page.hides_context { &[] } else { &experiment.context[..] };
+        let files = if page.hides_sources { &[] } else { &experiment.sources[..] };
+        Self(vec![
+            ("id", experiment.id.as_str().into()),
+            ("title", experiment.title.as_str().into()),
+            ("title_id", prose.title.as_ref().map(|title| title.id.as_str()).into()),
+            ("setup", texts(&page.setup)),
+            ("question", page.question.as_ref().map(|question| question.text.as_str()).into()),
+            ("findings", texts(&page.sentences())),
+            ("verified", page.verified.as_deref().into()),
+            ("adjustments", texts(&experiment.adjustments)),
+            ("context", context(entries)),
+            ("context_left_out", left_out(entries.len(), MOST_CONTEXT)),
+            ("sources", sources(files)),
+            ("sources_left_out", left_out(files.len(), MOST_SOURCES)),
+            ("parts_left_out", left_out(kin.parts.len(), MOST_SOURCES)),
+            ("unread", listing::files(kin.unread.iter().take(MOST_SOURCES))),
+            ("unread_left_out", left_out(kin.unread.len(), MOST_SOURCES)),
+            ("is_thinned", (!page.thinned.is_empty()).into()),
+            ("anchors", record(anchors.map(|(name, id)| (name, id.as_str().into())))),
+        ])
+    }
+}
+
 impl PageWriter<'_> {
     /// An experiment's page. In HTML it still needs its frame.
     pub fn experiment(
         &self,
         page: &Page,
         prose: &Prose,
-        landmarks: &Landmarks,
+        shared: &SharedVariables,
         kin: &Kin,
         noted: &NotedCells,
     ) -> Result<Rendered, Diagnostic> {
-        let experiment = &page.experiment;
         let numbering = Numbering::new(page.exhibits_with(prose));
-        let exhibit = |exhibit: &Exhibit| self.exhibit(exhibit, &numbering, noted);
+        let exhibit = |exhibit: &Exhibit| self.exhibit(exhibit, &numbering);
         let section = |section: &Section| {
             Ok(record([
                 ("id", section.id.as_str().into()),
@@ -65,49 +101,23 @@ impl PageWriter<'_> {
             (1..=page.notes.len()).map(|number| self.note(page, number, &numbering, noted)).collect();
         let warnings =
             notes.iter().zip(&page.notes).filter(|(_, note)| note.is_warning()).map(|(variables, _)| variables.clone());
-        let [opening, text] = self.prose(prose, &numbering, noted)?;
-        let anchors = [
-            ("notes", &landmarks.notes),
-            ("context", &landmarks.context),
-            ("sources", &landmarks.sources),
-            ("parts", &landmarks.parts),
-            ("unread", &landmarks.unread),
-        ];
+        let [opening, text] = self.prose(prose, &numbering)?;
         let study = |(stem, title): (&str, &str)| {
             record([("title", title.into()), ("url", self.page_url(stem)), ("role", kin.role.label().into())])
         };
-        let entries = if page.hides_context { &[] } else { &experiment.context[..] };
-        let files = if page.hides_sources { &[] } else { &experiment.sources[..] };
         let variables = [
-            ("id", experiment.id.as_str().into()),
-            ("title", experiment.title.as_str().into()),
-            ("title_id", prose.title.as_ref().map(|title| title.id.as_str()).into()),
-            ("setup", texts(&page.setup)),
-            ("question", page.question.as_ref().map(|question| question.text.as_str()).into()),
-            ("findings", texts(&page.sentences())),
             ("warnings", list(warnings)),
             ("opening", markup(&opening)),
             ("lead", page.lead.as_ref().map(exhibit).transpose()?.into()),
             ("text", markup(&text)),
             ("sections", list(page.sections.iter().map(section).collect::<Result<Vec<_>, Diagnostic>>()?)),
             ("notes", list(notes)),
-            ("verified", page.verified.as_deref().into()),
-            ("adjustments", texts(&experiment.adjustments)),
-            ("context", context(entries)),
-            ("context_left_out", left_out(entries.len(), MOST_CONTEXT)),
-            ("sources", sources(files)),
-            ("sources_left_out", left_out(files.len(), MOST_SOURCES)),
             ("study", kin.study.map(study).into()),
             ("parts", list(kin.parts.iter().take(MOST_SOURCES).map(|part| self.listing(part, &[])))),
-            ("parts_left_out", left_out(kin.parts.len(), MOST_SOURCES)),
-            ("unread", listing::files(kin.unread.iter().take(MOST_SOURCES))),
-            ("unread_left_out", left_out(kin.unread.len(), MOST_SOURCES)),
-            ("is_thinned", (!page.thinned.is_empty()).into()),
             ("data_url", self.url(&data_path(self.folder))),
             ("index_url", self.page_url("index")),
-            ("anchors", record(anchors.map(|(name, id)| (name, id.as_str().into())))),
         ];
-        self.templates.render(self.format, "experiment", variables)
+        self.templates.render(self.format, "experiment", shared.0.iter().cloned().chain(variables))
     }
 
     fn note(&self, page: &Page, number: usize, numbering: &Numbering, noted: &NotedCells) -> Value {

@@ -5,7 +5,6 @@ use tera::Value;
 use super::exhibit::Numbering;
 use super::listing::{self, Listing};
 use super::passage::Passage;
-use super::trace::NotedCells;
 use super::{Markup, PageWriter, Rendered, list, markup, prose_html, prose_markdown, record};
 use crate::diagnostic::Diagnostic;
 use crate::model::{FileRole, Inventory, Prose, number};
@@ -38,7 +37,7 @@ impl PageWriter<'_> {
     }
 
     fn prose_variables(&self, prose: &Prose, title: &str) -> Result<[(&'static str, Value); 3], Diagnostic> {
-        let parts = self.prose(prose, &Numbering::new(prose.exhibits.iter()), &NotedCells::default())?;
+        let parts = self.prose(prose, &Numbering::new(prose.exhibits.iter()))?;
         Ok([
             ("title", prose.title.as_ref().map_or(title, |heading| &heading.text).into()),
             ("title_id", prose.title.as_ref().map(|heading| heading.id.as_str()).into()),
@@ -47,13 +46,8 @@ impl PageWriter<'_> {
     }
 
     /// What stands before the first heading, and the rest.
-    pub(super) fn prose(
-        &self,
-        prose: &Prose,
-        numbering: &Numbering,
-        noted: &NotedCells,
-    ) -> Result<[String; 2], Diagnostic> {
-        let exhibits = prose.exhibits.iter().map(|exhibit| Ok(self.exhibit(exhibit, numbering, noted)?.to_string()));
+    pub(super) fn prose(&self, prose: &Prose, numbering: &Numbering) -> Result<[String; 2], Diagnostic> {
+        let exhibits = prose.exhibits.iter().map(|exhibit| Ok(self.exhibit(exhibit, numbering)?.to_string()));
         let passage =
             Passage { writer: self, prose, exhibits: exhibits.collect::<Result<_, Diagnostic>>()?, numbering };
         Ok(match self.format {

@@ -25,8 +25,8 @@ use tera::Value;
 
 use crate::model::SiteSettings;
 pub use escape::markdown as markdown_text;
-pub use exhibit::{ExhibitFiles, csv_path, svg_path};
-pub use experiment::{Kin, Landmarks, data_path};
+pub use exhibit::{ExhibitParts, csv_path, svg_path};
+pub use experiment::{Kin, Landmarks, SharedVariables, data_path};
 pub use frame::{Include, NavigationEntry, PageFrame};
 pub use listing::Listing;
 pub use summary::{markdown_parts, markdown_summary};
@@ -68,7 +68,7 @@ pub struct PageWriter<'a> {
     /// The folder that holds the page's figures and tables.
     pub folder: &'a str,
     /// Of each exhibit, by its id.
-    pub files: &'a HashMap<&'a str, ExhibitFiles>,
+    pub exhibits: &'a HashMap<&'a str, ExhibitParts>,
     /// Follows a path as the author wrote it.
     pub follow: &'a (dyn Fn(&str) -> Option<Target> + Sync),
 }

@@ -21,8 +21,6 @@ struct Style<'a> {
     is_key: bool,
     text_width: usize,
     aside_width: usize,
-    /// The tag that opens an aside of that width.
-    padded_aside: String,
     /// The script cannot sort the column by its text.
     needs_values: bool,
     source_ending: &'a str,
@@ -38,7 +36,6 @@ impl<'a> Style<'a> {
             is_key: index < table.key_columns,
             text_width: cells().map(|cell| width_in_letters(&cell.text)).max().unwrap_or(0),
             aside_width,
-            padded_aside: format!(" <small style=\"min-width:{aside_width}ch\">"),
             needs_values: !cells().all(|cell| is_plain(&cell.text)),
             source_ending: trace::shared_ending(table, index),
         }
@@ -200,7 +197,9 @@ impl TableWriter<'_> {
         // Asides of one width keep the numbers before them in line.
         let is_padded = style.column.is_numeric && !self.is_stacked && (1..=LONGEST_LINE).contains(&style.aside_width);
         if is_padded {
-            self.out.push_str(&style.padded_aside);
+            self.out.push_str(" <small style=\"min-width:");
+            self.out.push_str(itoa::Buffer::new().format(style.aside_width));
+            self.out.push_str("ch\">");
         } else if cell.aside.is_some() {
             self.out.push_str(" <small>");
         } else {

@@ -41,6 +41,7 @@ pub struct Templates {
     markdown: Tera,
     /// By name.
     files: IndexMap<String, File>,
+    pub(super) has_authored_html: bool,
 }
 
 struct File {
@@ -69,8 +70,12 @@ impl Rendered {
     /// Enough for most pages. What a page leaves untouched takes no memory.
     const ROOM: usize = 1 << 19;
 
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Vec::with_capacity(Self::ROOM)))
+    }
+
+    pub(super) fn push(&mut self, text: &str) {
+        self.0.extend_from_slice(text.as_bytes());
     }
 
     pub fn text(&self) -> Cow<'_, str> {
@@ -114,7 +119,8 @@ impl Templates {
             || engine(".html", |text, out| out.write_all(escape::html_if_needed(text).as_bytes())),
             || engine(".md", |text, out| out.write_all(escape::markdown(text).as_bytes())),
         );
-        Ok(Self { html: html?, markdown: markdown?, files })
+        let has_authored_html = settings.templates.iter().any(|file| file.path.ends_with(".html"));
+        Ok(Self { html: html?, markdown: markdown?, files, has_authored_html })
     }
 
     /// Renders the template of this name and format.

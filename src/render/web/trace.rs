@@ -3,6 +3,7 @@
 use std::ptr;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::model::{Exhibit, Page, Prose, Table, TableCell};
 
@@ -45,7 +46,7 @@ pub fn write_beginnings(out: &mut String, cell: &TableCell, ending: &str) {
 #[derive(Default)]
 pub struct NotedCells<'a> {
     /// By the address of a cell: its notes, in order.
-    on_cell: FxHashMap<usize, Vec<usize>>,
+    on_cell: FxHashMap<usize, SmallVec<[usize; 2]>>,
     /// For a note: the cell that shows its worst case.
     worst: FxHashMap<usize, (usize, &'a TableCell)>,
 }
@@ -53,7 +54,8 @@ pub struct NotedCells<'a> {
 impl<'a> NotedCells<'a> {
     pub fn new(page: &'a Page, prose: &'a Prose) -> Self {
         // For a source: each note that names it, and where in that note's list.
-        let mut by_source: FxHashMap<&str, Vec<(usize, usize)>> = FxHashMap::default();
+        let mut by_source: FxHashMap<&str, SmallVec<[(usize, usize); 2]>> = FxHashMap::default();
+        by_source.reserve(page.notes.iter().map(|note| note.sources.len()).sum());
         for (note, number) in page.notes.iter().zip(1..) {
             for (rank, source) in note.sources.iter().enumerate() {
                 by_source.entry(source).or_default().push((number, rank));
@@ -89,7 +91,7 @@ impl<'a> NotedCells<'a> {
 
     /// The notes on a cell, in order.
     pub fn notes_on(&self, cell: &TableCell) -> &[usize] {
-        self.on_cell.get(&ptr::from_ref(cell).addr()).map_or(&[], Vec::as_slice)
+        self.on_cell.get(&ptr::from_ref(cell).addr()).map_or(&[], SmallVec::as_slice)
     }
 
     pub fn is_worst(&self, number: usize, cell: &TableCell) -> bool {
