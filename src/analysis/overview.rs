@@ -17,6 +17,10 @@ impl Highlights {
     pub fn of(experiment: &Experiment) -> Self {
         Self(Analysis::main(experiment).as_ref().map(best_values).unwrap_or_default())
     }
+
+    pub fn of_main(main: &Analysis) -> Self {
+        Self(best_values(main))
+    }
 }
 
 /// Fills a blank experiment. `siblings` runs parallel to the levels of `folder`.

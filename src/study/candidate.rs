@@ -11,7 +11,7 @@ use super::profile::Profile;
 use super::topic::Topic;
 use super::whereabouts::{Whereabouts, shared_folder};
 use super::{islands, sides};
-use crate::analysis::{Analysis, level_sets};
+use crate::analysis::{Analysis, Highlights, level_sets};
 use crate::gather::{Member, Part};
 use crate::model::{Experiment, ExperimentSettings, FileRole, Placement, Wishes};
 
@@ -146,7 +146,9 @@ impl<'a> Workshop<'a> {
 
     pub fn describe(&self, candidate: &mut Candidate, experiment: Experiment) {
         let part = &candidate.topic.part;
-        if let Some(main) = Analysis::main(&experiment) {
+        let (main, is_kept) = (Analysis::main(&experiment), self.keeps_experiments && !part.is_overview());
+        candidate.topic.highlights = main.as_ref().filter(|_| is_kept).map(Highlights::of_main);
+        if let Some(main) = main {
             candidate.profile = Profile::of(&main);
             if part.members.len() > 1 && !part.is_joint {
                 candidate.islands = islands::find(main.dataset, &candidate.profile);
@@ -154,7 +156,7 @@ impl<'a> Workshop<'a> {
         }
         candidate.side = sides::role(part, &candidate.profile, &candidate.place);
         candidate.topic.placement.level_sets = level_sets(&experiment);
-        candidate.topic.inferred = (self.keeps_experiments && !part.is_overview()).then_some(experiment);
+        candidate.topic.inferred = is_kept.then_some(experiment);
         candidate.is_examined = true;
     }
 }

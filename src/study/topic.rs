@@ -22,6 +22,8 @@ pub struct Topic {
     pub(super) synonyms: Vec<Synonyms>,
     /// What was inferred to relate it to others, where there was room to keep that.
     pub(super) inferred: Option<Experiment>,
+    /// Of what was kept, so that an overview need not analyse it again.
+    pub(super) highlights: Option<Highlights>,
 }
 
 /// What one part gives to an overview of it and its siblings.
@@ -52,8 +54,9 @@ impl Topic {
         self.placement
     }
 
-    pub fn contribution(&self, experiment: &Experiment) -> Contribution {
-        Contribution { files: files(&self.part.members), highlights: Highlights::of(experiment) }
+    pub fn contribution(&mut self, experiment: &Experiment) -> Contribution {
+        let highlights = self.highlights.take().unwrap_or_else(|| Highlights::of(experiment));
+        Contribution { files: files(&self.part.members), highlights }
     }
 
     pub(super) fn infer(&self, contributions: &[Contribution], infer: impl Fn(&Part) -> Experiment) -> Experiment {
