@@ -98,14 +98,22 @@ fn fixed_by_exact_digits(value: f64, decimals: usize) -> String {
 
 /// With up to so many digits, and no zeros after the last that counts: `417.8667`, `0.3`, `1e-9`.
 pub fn trimmed(value: f64, digits: usize) -> String {
-    let digits = digits.max(value.abs().log10().clamp(0.0, 15.0) as usize + 1);
-    let mut text = String::with_capacity(64);
-    text.extend((value < 0.0).then_some(MINUS));
-    match trimmed_units(value.abs(), digits) {
-        Some((units, decimals)) => push_decimal(&mut text, units, decimals),
-        None => text += &trimmed_by_exact_digits(value.abs(), digits),
-    }
+    let mut text = String::with_capacity(16);
+    push_trimmed(&mut text, value, digits);
     text
+}
+
+pub fn push_trimmed(text: &mut String, value: f64, digits: usize) {
+    let size = value.abs();
+    text.extend((value < 0.0).then_some(MINUS));
+    if size < 1e14 && size == size as u64 as f64 {
+        return push_decimal(text, size as u64, 0);
+    }
+    let digits = digits.max(size.log10().clamp(0.0, 15.0) as usize + 1);
+    match trimmed_units(size, digits) {
+        Some((units, decimals)) => push_decimal(text, units, decimals),
+        None => text.push_str(&trimmed_by_exact_digits(size, digits)),
+    }
 }
 
 /// As [`in_units`], for [`trimmed`].

@@ -36,8 +36,8 @@ pub fn is_power_of_two(number: f64) -> bool {
 /// The value at position `share` · (n − 1) of ascending values.
 pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     let position = share.clamp(0.0, 1.0) * sorted.len().checked_sub(1)? as f64;
-    let (low, high) = (sorted.get(position.floor() as usize)?, sorted.get(position.ceil() as usize)?);
-    Some(interpolate(*low, *high, position.fract()))
+    let (below, beyond) = (position as usize, position - position as usize as f64);
+    Some(interpolate(sorted[below], sorted[below + usize::from(beyond > 0.0)], beyond))
 }
 
 pub fn median(values: &[f64]) -> Option<f64> {

@@ -55,7 +55,8 @@ pub fn is_logarithmic(unit: Option<&str>) -> bool {
 }
 
 pub fn is_time(unit: &str) -> bool {
-    rung(unit).is_some_and(|rung| rung.ladder[0].0 == TIME[0].0)
+    let head = unit.split_once('/').map_or(unit, |(head, _)| head);
+    TIME.iter().any(|(name, _)| *name == head)
 }
 
 /// The unit in which one column, axis or sentence shows its numbers.
@@ -72,13 +73,12 @@ impl DisplayUnit {
     pub fn choose(unit: Option<&str>, values: impl IntoIterator<Item = f64>) -> Self {
         let kept = Self { name: unit.map(spelled), from: 1.0, to: 1.0 };
         let sizes = values.into_iter().map(f64::abs).filter(|size| *size > 0.0 && size.is_finite());
-        let (Some(stored), Some((least, most))) = (unit.and_then(rung), stats::extent(sizes)) else {
+        let Some((unit, (least, most))) = unit.and_then(|unit| Some((unit, stats::extent(sizes)?))) else {
             return kept;
         };
         let middle = least.max(most / 1e4).sqrt() * most.sqrt();
-        if most < 1e4 && middle >= 0.3 {
-            return kept;
-        }
+        let reads_well = most < 1e4 && middle >= 0.3;
+        let Some(stored) = (!reads_well).then(|| rung(unit)).flatten() else { return kept };
         // Nobody reads a benchmark's seconds as minutes.
         let offered = stored.ladder.iter().filter(|(name, _)| !matches!(*name, "min" | "h"));
         let fitting = offered.take_while(|(_, size)| *size == 1.0 || middle * stored.size / size >= 0.5).last();

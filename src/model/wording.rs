@@ -172,11 +172,12 @@ impl Metric {
 
     /// A key such as `queue_ms` leaves "queue", which is no quantity without "time".
     fn with_time(&self, label: &str) -> String {
-        let lower = label.to_lowercase();
-        let names_a_time = WORDS.time_stems.iter().any(|word| lower.contains(word))
-            || label.split(' ').any(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase()))
-            || !label.ends_with(char::is_alphabetic);
-        let suffix = if self.unit.as_deref().is_some_and(unit::is_time) && !names_a_time { " time" } else { "" };
+        let has_stem = |lower: String| WORDS.time_stems.iter().any(|word| lower.contains(word));
+        let lacks_time = self.unit.as_deref().is_some_and(unit::is_time)
+            && label.ends_with(char::is_alphabetic)
+            && !label.split(' ').any(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase()))
+            && !has_stem(label.to_lowercase());
+        let suffix = if lacks_time { " time" } else { "" };
         lower_first(&abridged(label, NAME_LENGTH)) + suffix
     }
 }

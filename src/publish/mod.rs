@@ -11,7 +11,7 @@ mod whole;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +31,8 @@ const LARGE_FILE: u64 = 50_000_000;
 /// A site on its way into the output folder. Dropping it leaves that folder as it was.
 pub struct Publisher {
     folder: Folder,
+    /// Its staging area.
+    new_files: PathBuf,
     previous: List,
     /// The paths of `previous` in lower case, since a disk may not tell them from a new spelling.
     previous_folded: FxHashSet<String>,
@@ -67,7 +69,7 @@ impl Publisher {
         let folder = Folder::take(output, on_wait)?;
         let previous = List::read(&folder)?;
         let previous_folded = previous.paths.iter().map(|path| path.to_lowercase()).collect();
-        Ok(Self { folder, previous, previous_folded, staged: Mutex::default() })
+        Ok(Self { new_files: folder.new_files(), folder, previous, previous_folded, staged: Mutex::default() })
     }
 
     /// Takes one file of the site. Many threads may call this at once.
@@ -124,13 +126,12 @@ impl Publisher {
 
     /// Gives the file's size.
     fn write(&self, path: &str, write: FileWriter) -> io::Result<u64> {
-        let area = self.folder.new_files();
         let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
         if !self.staged().made.contains(parent) {
-            fs::create_dir_all(area.join(parent))?;
+            fs::create_dir_all(self.new_files.join(parent))?;
             self.staged().made.insert(parent.to_owned());
         }
-        let mut file = CountedFile { file: File::create_new(area.join(path))?, bytes: 0 };
+        let mut file = CountedFile { file: File::create_new(self.new_files.join(path))?, bytes: 0 };
         write(&mut file).map(|()| file.bytes)
     }
 

@@ -4,13 +4,13 @@
 pub fn pad_decimals<'a>(texts: impl Iterator<Item = &'a mut String>) {
     let decimals = |text: &str| text.bytes().rev().position(|byte| byte == b'.').unwrap_or(0);
     let is_number = |text: &str| text != "0" && text.bytes().all(|c| c.is_ascii_digit() || c == b'.');
-    let mut numbers: Vec<&mut String> = Vec::with_capacity(texts.size_hint().1.unwrap_or(0));
-    numbers.extend(texts.filter(|text| is_number(text)));
-    let most = numbers.iter().map(|text| decimals(text)).max().unwrap_or(0);
-    for text in numbers.into_iter().filter(|text| decimals(text) < most) {
-        let digits = text.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit).count();
-        let zeros = 3usize.saturating_sub(digits).min(most - decimals(text));
-        text.extend((zeros > 0 && decimals(text) == 0).then_some('.'));
+    let mut numbers: Vec<(usize, &mut String)> = Vec::with_capacity(texts.size_hint().1.unwrap_or(0));
+    numbers.extend(texts.filter(|text| is_number(text)).map(|text| (decimals(text), text)));
+    let most = numbers.iter().map(|(decimals, _)| *decimals).max().unwrap_or(0);
+    for (decimals, text) in numbers.into_iter().filter(|(decimals, _)| *decimals < most) {
+        let digits = text.bytes().filter(u8::is_ascii_digit).skip_while(|digit| *digit == b'0').count();
+        let zeros = 3usize.saturating_sub(digits).min(most - decimals);
+        text.extend((zeros > 0 && decimals == 0).then_some('.'));
         text.extend(std::iter::repeat_n('0', zeros));
     }
 }

@@ -1,5 +1,7 @@
 //! The line under the title: what was run, on what, and how often.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -70,12 +72,18 @@ fn software(context: &[(String, &ContextEntry)]) -> Option<String> {
         (numbers == 3 && !name.contains("version")).then_some((name, version))
     });
     let released: Vec<_> = released.take(MOST_PACKAGES).collect();
-    let texts: Vec<String> = context.iter().map(|(key, entry)| words_of(&format!("{key} {}", entry.value))).collect();
+    let spelled = |(key, entry): &(String, &ContextEntry)| words_of(&format!("{key} {}", entry.value));
+    let texts = LazyCell::new(|| Vec::from_iter(context.iter().map(spelled)));
     let mentions = |name: &str| {
         texts.iter().filter(|text| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == name)).count()
     };
-    let (name, version) = released.iter().rev().max_by_key(|(name, _)| mentions(name))?;
-    (released.len() == 1 || mentions(name) > 1).then(|| format!("{} {}", name.replace('_', " "), first_item(version)))
+    let (name, version) = match released.as_slice() {
+        [only] => only,
+        several => {
+            several.iter().rev().max_by_key(|(name, _)| mentions(name)).filter(|(name, _)| mentions(name) > 1)?
+        }
+    };
+    Some(format!("{} {}", name.replace('_', " "), first_item(version)))
 }
 
 /// Whether a key stands under one that marks figures from elsewhere: `paper_reference.device`.

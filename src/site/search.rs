@@ -64,7 +64,7 @@ impl SearchRecord {
 
 /// Each once, while there is room.
 fn names<'a>(all: impl Iterator<Item = &'a str>) -> String {
-    let (mut room, mut seen) = (MOST_NAMES, IndexSet::<_, FxBuildHasher>::default());
+    let (mut room, mut seen) = (MOST_NAMES, IndexSet::with_capacity_and_hasher(128, FxBuildHasher));
     for name in all.filter(|name| (1..=LONGEST_NAME).contains(&name.len())) {
         let Some(left) = room.checked_sub(name.len()) else { break };
         room = if seen.insert(name) { left } else { room };

@@ -1,5 +1,7 @@
 //! Puts a legend and panels together as one SVG file.
 
+use std::sync::LazyLock;
+
 use super::canvas::escape;
 use super::grid::{ROW_GAP, row_height};
 use super::slot::SvgPiece;
@@ -11,10 +13,10 @@ use crate::model::{Figure, LegendPlace, number};
 pub const PIXELS_PER_INCH: f64 = 72.0 * Font::SMALL.size / 7.05;
 
 /// What every element inherits.
-pub fn defaults() -> String {
+pub static DEFAULTS: LazyLock<String> = LazyLock::new(|| {
     let (ink, size) = (Ink::TEXT.colour, Font::PLAIN.size);
     format!(r#"fill="{ink}" font-size="{size}" text-anchor="middle" stroke-linejoin="round""#)
-}
+});
 
 pub fn has_legend_below(figure: &Figure) -> bool {
     figure.chart.layout.legend == Some(LegendPlace::Bottom)
@@ -48,7 +50,7 @@ pub fn file(figure: &Figure, legend: &SvgPiece, rows: &[&[SvgPiece]], margin: f6
         ),
         width,
         height,
-        defaults(),
+        *DEFAULTS,
         escape(&figure.title),
         escape(&figure.alt),
         Ink::PAPER.colour,

@@ -32,7 +32,7 @@ mod ticks;
 
 use canvas::{Medium, escape};
 pub use file::PIXELS_PER_INCH;
-use file::{defaults, file, has_legend_below, height_of_panels};
+use file::{DEFAULTS, file, has_legend_below, height_of_panels};
 use legend::LegendDrawing;
 use looks::Looks;
 pub use palette::Palette;
@@ -111,10 +111,9 @@ impl<'a> Drawing<'a> {
         let width = Some(self.legend.width).filter(|width| *width < WIDTH);
         let style = width.map(|width| format!(r#" style="max-width:{:.0}px""#, width * 1.2)).unwrap_or_default();
         *html += &format!(r#"<div class="chart-panels {class}"{style} role="img" aria-label="{alt}">"#);
-        let defaults = defaults();
         for SvgPiece { markup, width, height, .. } in panels {
             let [width, height] = [*width, *height].map(number::exact);
-            html.extend(["<svg viewBox=\"0 0 ", &width, " ", &height, "\" ", &defaults, ">", markup, "</svg>"]);
+            html.extend(["<svg viewBox=\"0 0 ", &width, " ", &height, "\" ", &DEFAULTS, ">", markup, "</svg>"]);
         }
         *html += "</div>";
     }
@@ -139,6 +138,6 @@ pub fn thumbnail(figure: &Figure) -> String {
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="200" height="{}" viewBox="{left:.0} {top:.0} {width:.0} {height:.0}" {}>{markup}</svg>"#,
         200.0 * SHAPE,
-        defaults(),
+        *DEFAULTS,
     ) + "\n"
 }

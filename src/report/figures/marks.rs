@@ -25,7 +25,7 @@ pub fn point(frame: &Arrangement, row: usize, metric: usize, axis: &ValueAxis, p
         position,
         value: Some(axis.unit.scale(cell.value)),
         range: bar.map(|(_, (low, high))| (axis.unit.scale(floor(low)), axis.unit.scale(high))),
-        tooltip: tooltip(frame, row, &describe(cell, bar, &axis.unit)),
+        tooltip: described(tooltip(frame, row, ""), cell, bar, &axis.unit),
         ..Point::default()
     }
 }
@@ -37,19 +37,25 @@ pub fn tooltip(frame: &Arrangement, row: usize, text: &str) -> String {
     tooltip + text
 }
 
-/// With every digit of a single run. The mean of several has no end, so it gets as many as can matter.
 pub fn value(cell: &Estimate, unit: &DisplayUnit) -> String {
-    in_full(cell.value, if cell.runs().len() > 1 { 7 } else { 15 }, unit)
+    in_full(cell.value, digits(cell), unit)
+}
+
+/// Every digit of a single run. The mean of several has no end, so it gets as many as can matter.
+fn digits(cell: &Estimate) -> usize {
+    if cell.runs().len() > 1 { 7 } else { 15 }
 }
 
 pub fn in_full(value: f64, digits: usize, unit: &DisplayUnit) -> String {
     unit.with_name(number::trimmed(unit.scale(value), digits))
 }
 
-fn describe(cell: &Estimate, bar: Option<(Spread, (f64, f64))>, unit: &DisplayUnit) -> String {
-    let value = value(cell, unit);
-    let Some((_, (low, high))) = bar else { return value };
-    let mut text = value + " (";
+/// Appends a cell's value and its bar to a text.
+fn described(mut text: String, cell: &Estimate, bar: Option<(Spread, (f64, f64))>, unit: &DisplayUnit) -> String {
+    number::push_trimmed(&mut text, unit.scale(cell.value), digits(cell));
+    let text = unit.with_name(text);
+    let Some((_, (low, high))) = bar else { return text };
+    let mut text = text + " (";
     unit.push_span(&mut text, low, high);
     match cell.n().filter(|n| *n > 1) {
         Some(n) => text + ", " + &number::counted(n, "run") + ")",

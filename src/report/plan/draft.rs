@@ -53,6 +53,8 @@ impl<'a> SectionDraft<'a> {
 /// Lower-case ASCII words joined by hyphens, short enough for a file name.
 fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(64).collect();
-    joined.trim_end_matches('-').to_owned()
+    let mut slug = words.collect::<Vec<_>>().join("-");
+    slug.make_ascii_lowercase();
+    slug.truncate(slug[..slug.len().min(64)].trim_end_matches('-').len());
+    slug
 }

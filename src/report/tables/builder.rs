@@ -1,6 +1,6 @@
 //! Builds a table column by column: what the page shows, and beside it what the CSV stores.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{abridged, upper_first};
@@ -56,7 +56,9 @@ impl<'a, T> TableBuilder<'a, T> {
     /// Adds a column to the CSV, unless it would be empty.
     pub fn store<L: Into<Level>>(&mut self, header: impl Display, value: impl Fn(&T) -> L) {
         if self.stored.iter().any(|item| !value(item).into().is_unset()) {
-            self.table.data.header.push(header.to_string());
+            let mut name = String::with_capacity(32);
+            let _ = write!(name, "{header}");
+            self.table.data.header.push(name);
             self.table.data.rows.push_column(self.stored.iter().map(|item| value(item).into()));
         }
     }
