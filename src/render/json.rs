@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::ser::Serializer;
 use serde_json::json;
 
-use super::json_stream::{self, JsonObject, object, objects};
+use super::json_stream::{JsonObject, object, objects, text, value};
 use crate::model::{
     Better, Capacity, Comparison, Dataset, DimensionKind, Distribution, Estimate, Figure, FigureKind, Inventory, Level,
     Metric, NamedValue, Page, Placement, Row, RunStatistics, Sources, Thinning, Verdict, written,
@@ -91,7 +91,7 @@ fn key(dataset: &Dataset, levels: impl Iterator<Item = (usize, usize)>) -> impl 
 }
 
 fn write_level(data: &mut JsonObject, (name, level): NamedLevel) -> io::Result<()> {
-    data.entry(name, level)
+    value(data.name(name)?, level)
 }
 
 /// A key is there even where it is empty.
@@ -169,9 +169,11 @@ fn write_row(data: &mut JsonObject, dataset: &Dataset, row: Row) -> io::Result<(
     write_key(data, key(dataset, row.key.iter().copied().enumerate()))?;
     data.nested("attributes", settings(attributes), write_level)?;
     data.optional("failed", row.failed)?;
-    data.nested("cells", cells, |data, (metric, cell)| object(data.key(&metric.name)?, |data| write_cell(data, cell)))?;
+    data.nested("cells", cells, |data, (metric, cell)| {
+        object(data.name(&metric.name)?, |data| write_cell(data, cell))
+    })?;
     data.nested("distributions", distributions, |data, (metric, samples)| {
-        object(data.key(&metric.name)?, |data| write_summary(data, metric, samples))
+        object(data.name(&metric.name)?, |data| write_summary(data, metric, samples))
     })
 }
 
@@ -199,14 +201,14 @@ fn write_summary(data: &mut JsonObject, metric: &Metric, distribution: &Distribu
 /// What the file itself says of a value, and where.
 fn write_origin(data: &mut JsonObject, reported: &[NamedValue], sources: &Sources) -> io::Result<()> {
     let reported = reported.iter().filter(|(_, value)| value.is_finite());
-    data.nested("reported", reported, |data, (name, value)| data.entry(name, value))?;
+    data.nested("reported", reported, |data, (name, number)| value(data.name(name)?, number))?;
     if sources.is_empty() {
         return Ok(());
     }
     let (out, mut before) = (data.key("sources")?, b'[');
     sources.each(|place| {
         out.write_all(&[std::mem::replace(&mut before, b',')])?;
-        json_stream::text(out, place)
+        text(out, place)
     })?;
     out.write_all(b"]")
 }

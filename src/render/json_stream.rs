@@ -13,40 +13,53 @@ pub struct JsonObject<'o, 'a> {
 }
 
 impl<'a> JsonObject<'_, 'a> {
-    /// Starts an entry, whose value the caller writes.
+    /// Starts an entry, whose value the caller writes. The key is one of the schema's, and needs no escapes.
     #[inline(always)]
-    pub fn key(&mut self, key: &str) -> io::Result<&mut JsonStream<'a>> {
-        if !std::mem::take(&mut self.is_empty) {
-            self.out.write_all(b",")?;
-        }
-        text(self.out, key)?;
+    pub fn key(&mut self, key: &'static str) -> io::Result<&mut JsonStream<'a>> {
+        self.separate()?;
+        self.out.write_all(b"\"")?;
+        self.out.write_all(key.as_bytes())?;
+        self.out.write_all(b"\":")?;
+        Ok(self.out)
+    }
+
+    /// As [`Self::key`], for a name from the results.
+    pub fn name(&mut self, name: &str) -> io::Result<&mut JsonStream<'a>> {
+        self.separate()?;
+        text(self.out, name)?;
         self.out.write_all(b":")?;
         Ok(self.out)
     }
 
-    pub fn entry(&mut self, key: &str, value: &(impl Serialize + ?Sized)) -> io::Result<()> {
-        Ok(serde_json::to_writer(self.key(key)?, value)?)
+    #[inline(always)]
+    fn separate(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_empty) { Ok(()) } else { self.out.write_all(b",") }
+    }
+
+    #[inline(always)]
+    pub fn entry(&mut self, key: &'static str, entry: &impl Serialize) -> io::Result<()> {
+        value(self.key(key)?, entry)
     }
 
     /// Writes nothing for none.
-    pub fn optional(&mut self, key: &str, value: Option<impl Serialize>) -> io::Result<()> {
+    pub fn optional(&mut self, key: &'static str, value: Option<impl Serialize>) -> io::Result<()> {
         value.map_or(Ok(()), |value| self.entry(key, &value))
     }
 
     /// Writes nothing for an empty list.
-    pub fn list(&mut self, key: &str, items: &[impl Serialize]) -> io::Result<()> {
+    pub fn list(&mut self, key: &'static str, items: &[impl Serialize]) -> io::Result<()> {
         self.optional(key, Some(items).filter(|items| !items.is_empty()))
     }
 
     /// Writes those that are finite.
-    pub fn numbers<'k>(&mut self, numbers: impl IntoIterator<Item = (&'k str, Option<f64>)>) -> io::Result<()> {
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = (&'static str, Option<f64>)>) -> io::Result<()> {
         numbers.into_iter().try_for_each(|(key, number)| self.optional(key, number.filter(|number| number.is_finite())))
     }
 
     /// Writes an object with what `write` makes of each item, and nothing for no items.
     pub fn nested<T>(
         &mut self,
-        key: &str,
+        key: &'static str,
         items: impl Iterator<Item = T>,
         write: impl Fn(&mut JsonObject, T) -> io::Result<()>,
     ) -> io::Result<()> {
@@ -80,11 +93,14 @@ pub fn objects<T>(
     out.write_all(b"]")
 }
 
-#[inline]
+pub fn value(out: &mut JsonStream, value: &impl Serialize) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, value)?)
+}
+
 pub fn text(out: &mut JsonStream, text: &str) -> io::Result<()> {
     // With no early exit, many bytes are tested at once.
     if text.bytes().fold(false, |is_special, byte| is_special | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
-        return Ok(serde_json::to_writer(out, text)?);
+        return value(out, &text);
     }
     out.write_all(b"\"")?;
     out.write_all(text.as_bytes())?;
@@ -105,7 +121,7 @@ mod tests {
             let bytes = written(&|out| {
                 let mut out = BufWriter::new(out);
                 objects(&mut out, &numbers, |object, number| {
-                    text(object.key(&key)?, &key)?;
+                    text(object.name(&key)?, &key)?;
                     object.numbers([("none", None), ("nan", Some(f64::NAN)), ("number", Some(*number))])
                 })
             });
