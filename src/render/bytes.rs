@@ -22,22 +22,13 @@ impl ByteSet {
     /// Each character of a text that starts with one of them, and its offset. The set has no byte from within a character.
     #[inline]
     pub fn find_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, char)> + 'a {
-        let mut from = 0;
-        std::iter::from_fn(move || {
-            let at = from + self.position(&text.as_bytes()[from..])?;
-            from = at + 1;
-            Some((at, text.get(at..)?.chars().next()?))
-        })
-    }
-
-    #[inline]
-    fn position(&self, bytes: &[u8]) -> Option<usize> {
         const STRIDE: usize = 8;
         let has = |byte: &u8| self.0[usize::from(*byte)];
-        // Plain text takes one branch for each stride.
+        // Most texts are plain, and take one branch for each stride.
         let is_plain = |stride: &&[u8; STRIDE]| !stride.iter().fold(false, |any, byte| any | has(byte));
-        let start = bytes.as_chunks().0.iter().take_while(is_plain).count() * STRIDE;
-        Some(start + bytes[start..].iter().position(has)?)
+        let start = text.as_bytes().as_chunks().0.iter().take_while(is_plain).count() * STRIDE;
+        let found = (start..text.len()).filter(move |at| has(&text.as_bytes()[*at]));
+        found.filter_map(|at| Some((at, text.get(at..)?.chars().next()?)))
     }
 
     /// Appends a text, with each such character replaced if it has a replacement.
