@@ -151,6 +151,10 @@ impl Write for CountedFile {
         self.file.write(bytes).inspect(|written| self.bytes += *written as u64)
     }
 
+    fn write_vectored(&mut self, pieces: &[io::IoSlice]) -> io::Result<usize> {
+        self.file.write_vectored(pieces).inspect(|written| self.bytes += *written as u64)
+    }
+
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }

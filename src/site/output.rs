@@ -1,6 +1,7 @@
 //! Stages files, and keeps a copy of the few that are read again.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{ErrorKind, IoSlice};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::Diagnostic;
@@ -24,6 +25,23 @@ impl<'a> Staging<'a> {
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
         self.stream(path, &|out| out.write_all(bytes.as_ref()))
+    }
+
+    /// Writes texts one after another, without joining them first.
+    pub fn write_pieces(&self, path: &str, pieces: &[&str]) -> Result<(), Diagnostic> {
+        self.stream(path, &|out| {
+            let pieces = pieces.iter().filter(|piece| !piece.is_empty());
+            let mut rest = &mut Vec::from_iter(pieces.map(|piece| IoSlice::new(piece.as_bytes())))[..];
+            while !rest.is_empty() {
+                match out.write_vectored(rest) {
+                    Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                    Ok(count) => IoSlice::advance_slices(&mut rest, count),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(())
+        })
     }
 
     pub fn stage(&self, file: OutputFile) -> Result<(), Diagnostic> {

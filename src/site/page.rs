@@ -163,15 +163,18 @@ impl Website<'_> {
             let content = lay_out(&writer)?;
             let content = content.text();
             let framed = self.framed(index, &content, description, &outline)?;
-            self.output.write(&Markup::Html.file(&entry.stem), writer.filled(&framed.text()))?;
-            let kept = self.settings.single_file.then(|| writer.filled(&content).text().into_owned());
-            Ok::<_, Diagnostic>(kept.unwrap_or_default())
+            self.output.write_pieces(&Markup::Html.file(&entry.stem), &writer.filled(&framed.text()))?;
+            Ok::<_, Diagnostic>(if self.settings.single_file {
+                writer.filled(&content).concat()
+            } else {
+                String::new()
+            })
         };
         let markdown = || {
             let text = lay_out(&PageWriter { format: Markup::Markdown, ..writer })?;
             self.output.write(&Markup::Markdown.file(&entry.stem), text)
         };
-        let (content, markdown) = rayon::join(html, markdown);
+        let (markdown, content) = rayon::join(markdown, html);
         let content = content?;
         markdown?;
         let (stem, title) = (entry.stem.clone(), entry.title.clone());

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::trace::NotedCells;
-use super::{Markup, PageWriter, Rendered, escape, list, markup, record, table_html, table_markdown};
+use super::{Markup, PageWriter, escape, list, markup, record, table_html, table_markdown};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Exhibit, Table, TitlePart, Tone};
 use crate::render::paper;
@@ -73,20 +73,18 @@ impl PageWriter<'_> {
         }
     }
 
-    /// A page's HTML with its charts and tables in their places.
-    pub fn filled(&self, html: &str) -> Rendered {
-        let (mut page, [open, close]) = (Rendered::new(), PLACEHOLDER);
-        let mut copied = 0;
+    /// The pieces of a page's HTML, with its charts and tables in their places.
+    pub fn filled<'h>(&'h self, html: &'h str) -> Vec<&'h str> {
+        let (mut pieces, mut copied, [open, close]) = (Vec::new(), 0, PLACEHOLDER);
         for start in memchr::memmem::find_iter(html.as_bytes(), open) {
             let Some((id, rest)) = html[start + open.len()..].split_once(close) else { break };
             if let Some((parts, before)) = self.exhibits.get(id).zip(html.get(copied..start)) {
-                page.push(before);
-                page.push(&parts.html);
+                pieces.extend([before, &parts.html]);
                 copied = html.len() - rest.len();
             }
         }
-        page.push(&html[copied..]);
-        page
+        pieces.push(&html[copied..]);
+        pieces
     }
 
     pub(super) fn exhibit(&self, exhibit: &Exhibit, numbering: &Numbering) -> Result<Value, Diagnostic> {
@@ -105,13 +103,13 @@ impl PageWriter<'_> {
                 (legend, [("figure", Value::none()), ("table", self.table(table))])
             }
         };
+        let title = if extras.title_parts.is_empty() { title.into() } else { self.with_formulas(&extras.title_parts) };
+        let is_closed = title.as_str().is_some_and(|title| title.ends_with(['?', '!']));
         let shared = [
             ("id", exhibit.id().into()),
             ("label", numbering.label(exhibit.id()).into()),
-            (
-                "title",
-                if extras.title_parts.is_empty() { title.into() } else { self.with_formulas(&extras.title_parts) },
-            ),
+            ("title", title),
+            ("stop", markup(if is_closed { "" } else { "." })),
             ("caption", (extras.after(caption) + " " + legend).trim().into()),
             ("downloads", self.exhibits.get(exhibit.id()).map(|parts| parts.downloads.clone()).into()),
         ];

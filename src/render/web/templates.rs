@@ -70,12 +70,8 @@ impl Rendered {
     /// Enough for most pages. What a page leaves untouched takes no memory.
     const ROOM: usize = 1 << 19;
 
-    pub(super) fn new() -> Self {
+    fn new() -> Self {
         Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Vec::with_capacity(Self::ROOM)))
-    }
-
-    pub(super) fn push(&mut self, text: &str) {
-        self.0.extend_from_slice(text.as_bytes());
     }
 
     pub fn text(&self) -> Cow<'_, str> {

@@ -19,6 +19,15 @@ fn a_file_replaces_the_template_of_its_name_and_no_other() {
 }
 
 #[test]
+fn a_template_may_look_into_charts_and_tables() {
+    let plain = built(book()).read("output/sweep/index.html");
+    let html =
+        built(book().with("templates/layout.html", "{{ content | upper | safe }}")).read("output/sweep/index.html");
+    assert_in_order(&html, &["<SVG VIEWBOX", "<TABLE CLASS=\"RESULTS"]);
+    assert!(plain.to_uppercase().contains(&html));
+}
+
+#[test]
 fn a_mistake_in_a_template_points_at_its_line() {
     let mistakes = [
         ("experiment.html", "{{ titel }}", "titel"),
