@@ -1,5 +1,8 @@
 //! What is derived from each dataset, and which dataset leads.
 
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
 use super::rivals::{Likelihood, is_knob, likelihood};
 use super::words::{WORDS, mentions};
 use super::{
@@ -36,6 +39,8 @@ pub struct Analysis<'a> {
     pub is_unsure: bool,
     /// Nor does it trust what it makes of the metrics' names.
     pub keeps_own_keys: bool,
+    /// Read through [`Self::row_phrase`].
+    pub row_phrases: OnceLock<Arc<[String]>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -69,6 +74,7 @@ impl<'a> Analysis<'a> {
             objection: None,
             is_unsure: false,
             keeps_own_keys: false,
+            row_phrases: OnceLock::new(),
         };
         if !(analysis.is_authored() || analysis.is_about_parts() || under_load || dataset.sums_up.is_some()) {
             let along = analysis.treatments.first().copied().or(analysis.sweeps.first().map(|sweep| sweep.dimension));
@@ -82,6 +88,16 @@ impl<'a> Analysis<'a> {
             analysis.workers = Workers::find(experiment, dataset, &analysis.sweeps, objective);
         }
         analysis
+    }
+
+    /// As [`Dataset::row_phrase`]. Those of a few rows are kept, since each row has a tooltip in many figures.
+    pub fn row_phrase(&self, row: usize) -> Cow<'_, str> {
+        const FEW_ROWS: usize = 200;
+        let (rows, phrase) = (&self.dataset.rows, |row| self.dataset.row_phrase(row));
+        if rows.len() > FEW_ROWS {
+            return phrase(rows.at(row)).into();
+        }
+        self.row_phrases.get_or_init(|| rows.iter().map(phrase).collect())[row].as_str().into()
     }
 
     pub fn design(&self) -> Design {

@@ -86,7 +86,9 @@ fn panel(frame: &Arrangement, legend: &Legend, sweep: &SweepAxis, metric: usize,
             stops.retain(|(level, row)| row.is_some() || grid.binary_search(level).is_ok());
             stops
         };
-        Series { entry, points: stops.into_iter().filter_map(point).collect() }
+        let mut points = Vec::with_capacity(stops.len());
+        points.extend(stops.into_iter().filter_map(point));
+        Series { entry, points }
     };
     let series = legend.split(&placed).into_iter().map(curve).collect();
 

@@ -32,9 +32,9 @@ pub fn point(frame: &Arrangement, row: usize, metric: usize, axis: &ValueAxis, p
 
 /// `eagle3, load 8: text`
 pub fn tooltip(frame: &Arrangement, row: usize, text: &str) -> String {
-    let mut tooltip = frame.dataset.row_phrase(frame.dataset.rows.at(row));
-    tooltip.extend((!tooltip.is_empty()).then_some(": "));
-    tooltip + text
+    const USUAL_LENGTH: usize = 80;
+    let phrase = frame.analysis.row_phrase(row);
+    String::with_capacity(USUAL_LENGTH) + &phrase + if phrase.is_empty() { "" } else { ": " } + text
 }
 
 pub fn value(cell: &Estimate, unit: &DisplayUnit) -> String {
