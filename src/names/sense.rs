@@ -121,6 +121,10 @@ pub fn meaning(name: &Name, unit: Option<&str>, around: Surroundings) -> (Meanin
         {
             (Meaning::Other, None)
         }
+        // `quality.reply_chars` is a length, whatever holds it.
+        _ if head.has(Tag::Gain) && around.is_whole && name.head().has(Tag::Size) && !name.says(Tag::Gain) => {
+            tally(name, around)
+        }
         _ if head.has(Tag::Gain) => (Meaning::Quality, higher),
         // In `f1_score.power_dominance` the last words name a class.
         None if name.tags.has(Tag::Gain) && head.has(Tag::Cost) && !words::tags(last).has(Tags::MEASURE) => {

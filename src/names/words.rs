@@ -84,6 +84,13 @@ pub fn as_singular(word: &str) -> String {
     singular(word).unwrap_or_else(|| word.to_owned())
 }
 
+/// The name of a dimension whose levels these words list. A sweep keeps a plural that counts: `threads`.
+pub fn name_of_one(words: &[String], is_numeric: bool) -> Option<String> {
+    let (last, before) = words.split_last()?;
+    let counts = is_numeric && before.is_empty() && lookup(last).has(Tag::Parallelism | Tag::Concurrency);
+    Some([before, &[if counts { last.clone() } else { as_singular(last) }]].concat().join("_"))
+}
+
 /// The tags of a word exactly as it is listed.
 pub fn listed(word: &str) -> Tags {
     LEXICON.tags.get(word).copied().unwrap_or_default()

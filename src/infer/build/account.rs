@@ -65,7 +65,7 @@ pub fn explain_dataset(ledger: &mut Ledger, roles: &Roles, dataset: &Dataset, pl
     }
     let sampled = |column| plan.distributions.iter().find(|(_, family)| family.array == Some(column));
     let members = |filling: &Filling| match filling {
-        Filling::Runs(column) => Some(vec![*column]),
+        Filling::Runs(column) | Filling::Verdicts(column) => Some(vec![*column]),
         Filling::Summary(family) => Some(family.members().collect()),
         Filling::Shared(column) => Some(sampled(*column)?.1.members().collect()),
         Filling::Reduced(column, _) => sampled(*column).is_none().then(|| vec![*column]),
@@ -79,7 +79,10 @@ pub fn explain_dataset(ledger: &mut Ledger, roles: &Roles, dataset: &Dataset, pl
         let is_one_object =
             members.len() > 1 && fields().all(|field| field.keys.len() > 1) && fields().any(|field| field.name.is_bare);
         for (member, field) in members.iter().copied().zip(fields()) {
-            ledger.explain((roles.frame, roles.positions[member]), |entry| {
+            let Some(position) = roles.frames.all[roles.frame].columns.element_offset(roles.measures[member]) else {
+                continue;
+            };
+            ledger.explain((roles.frame, position), |entry| {
                 entry.as_metric(field, noun, metric, plan.ranges.get(&member).copied());
                 if is_one_object && (field.name.is_bare || class::is_count(roles.measures[member])) {
                     entry.of_container(field);

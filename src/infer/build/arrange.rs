@@ -219,19 +219,16 @@ impl Join {
     fn carry_over(&self, (a, rows): (&mut Dataset, &mut [RowBuf]), (b, joining): (Dataset, Vec<RowBuf>)) {
         let is_new = |name| a.attributes.iter().all(|known| known.name != name) && a.dimension_named(name).is_none();
         let fresh = b.attributes.iter().positions(|attribute| is_new(attribute.name.as_str())).collect_vec();
-        let (attributes, distributions) = (a.attributes.len(), a.distributions.len());
         a.attributes.extend(fresh.iter().map(|index| b.attributes[*index].clone()));
         a.distributions.extend(b.distributions);
         a.doubts.extend(b.doubts);
-        for (row, partner) in joining.into_iter().zip(&self.rows) {
-            let joined = &mut rows[*partner];
-            joined.attributes.splice(attributes.., fresh.iter().map(|index| row.attributes[*index].clone()));
-            joined.distributions.splice(distributions.., row.distributions);
-            joined.failed = joined.failed.take().or(row.failed).filter(|_| joined.cells.iter().all(Option::is_none));
-        }
-        for row in rows {
-            row.attributes.resize(a.attributes.len(), Level::Unset);
+        let mut partners: FxHashMap<_, _> = self.rows.iter().zip(joining).collect();
+        for (at, row) in rows.iter_mut().enumerate() {
+            let partner = partners.remove(&at).unwrap_or_default();
+            row.attributes.extend(fresh.iter().map(|at| partner.attributes.get(*at).cloned().unwrap_or_default()));
+            row.distributions.extend(partner.distributions);
             row.distributions.resize(a.distributions.len(), None);
+            row.failed = row.failed.take().or(partner.failed).filter(|_| row.cells.iter().all(Option::is_none));
         }
     }
 }

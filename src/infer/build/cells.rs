@@ -1,16 +1,15 @@
 //! Fills the cells and distributions of one row of a dataset from the rows of a frame that share its key.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Family, Filling, MetricPlan, Roles};
-use crate::infer::{Column, Places};
+use crate::infer::Column;
 use crate::model::{
-    Center, Distribution, Estimate, Locator, PlaceStretch, Reported, Row, RunStatistics, Sources, Statistic, stats,
+    Center, Distribution, Estimate, PlaceStretch, Reported, Row, RunStatistics, Sources, Statistic, stats,
 };
 use crate::names::Facet;
 
@@ -27,7 +26,8 @@ pub struct Group<'a> {
     pub all: &'a [u32],
     /// Rows that hold a statistic of these.
     pub summaries: &'a [&'a (u32, String)],
-    pub citations: &'a Citations<'a>,
+    /// For each column, the places of its values that were last cited, then those of the objects that hold them.
+    pub stretches: &'a RefCell<Vec<[Option<Arc<PlaceStretch>>; 2]>>,
     /// Where `all` starts among the rows of all keys.
     pub start: usize,
 }
@@ -39,6 +39,7 @@ impl Group<'_> {
             Filling::Runs(column) => self.of_runs(column),
             Filling::Summary(ref family) => self.of_summary(family),
             Filling::Reduced(at, stat) => self.reduced(at, stat, sorted.entry(at).or_insert_with(|| self.samples(at))),
+            Filling::Verdicts(column) => self.share(column),
             Filling::Shared(column) => self.shared(column, plan),
             Filling::Failures => {
                 self.tally(self.all, |row| self.roles.failures.get(&row).is_some_and(|why| **why != *Row::UNFINISHED))
@@ -76,9 +77,9 @@ impl Group<'_> {
         let first = |run: &[u32]| run.iter().copied().find(|row| self.number(Some(column), *row).is_some());
         let firsts = self.roles.runs.by_run(self.rows).filter_map(first);
         match self.roles.runs.runs {
-            None => self.citations.of(column, to_parent, self.start, self.rows.chunks(1).filter_map(first)),
+            None => self.cite(column, to_parent, self.rows.chunks(1).filter_map(first)),
             // The first values of runs of many requests are far apart.
-            Some(_) => self.citations.spelled(firsts.map(|row| (row, column, to_parent))),
+            Some(_) => self.spelled(firsts.map(|row| (row, column, to_parent))),
         }
     }
 
@@ -112,8 +113,8 @@ impl Group<'_> {
         let to_parent = |column: usize| family.members().count() > 1 && is_in_object(self.column(column));
         let (row, column) = *rows.first()?;
         let sources = match rows.iter().all(|(_, other)| *other == column) {
-            true => self.citations.of(column, to_parent(column), self.start, rows.iter().map(|(row, _)| *row)),
-            false => self.citations.spelled(rows.iter().map(|(row, column)| (*row, *column, to_parent(*column)))),
+            true => self.cite(column, to_parent(column), rows.iter().map(|(row, _)| *row)),
+            false => self.spelled(rows.iter().map(|(row, column)| (*row, *column, to_parent(*column)))),
         };
         let of_runs = |sources| Estimate::of_runs(self.values(rows.iter().copied()), sources);
         if rows.len() > 1 {
@@ -174,6 +175,13 @@ impl Group<'_> {
         Estimate::of_runs(runs.iter().filter_map(reduce).collect(), self.sources(column, false))
     }
 
+    /// Other items would give another share, so that of a lone run has a standard error.
+    fn share(&self, column: usize) -> Option<Estimate> {
+        let runs = self.samples(column);
+        let se = |items: &Vec<f64>| Some(stats::sample_sd(items)? / (items.len() as f64).sqrt());
+        Some(self.reduced(column, Statistic::Mean, &runs)?.with_se(runs.iter().exactly_one().ok().and_then(se)))
+    }
+
     /// An array holds the requests of as many runs as the arrays of runs beside it have values.
     fn shared(&self, column: usize, plan: &MetricPlan) -> Option<Estimate> {
         let Column { field, data, .. } = self.column(column);
@@ -210,49 +218,26 @@ impl Group<'_> {
         let reported = if let [row] = self.rows { self.reported(family, *row) } else { Vec::new() };
         Some(Distribution { n: Some(values.len()), values, shares: Arc::default(), reported, sources })
     }
-}
 
-pub struct Citations<'a> {
-    places: &'a Places<'a>,
-    columns: &'a [&'a Column<'a>],
-    /// By group, and in run order within each.
-    rows: &'a Arc<Vec<u32>>,
-    /// For each column the places of its values, then those of the objects that hold them.
-    open: RefCell<Vec<[Option<OpenStretch>; 2]>>,
-}
-
-type OpenStretch = (Arc<dyn Locator>, Arc<PlaceStretch>);
-
-impl<'a> Citations<'a> {
-    pub fn new(places: &'a Places<'a>, columns: &'a [&'a Column<'a>], rows: &'a Arc<Vec<u32>>) -> Self {
-        Self { places, columns, rows, open: RefCell::new(vec![[None, None]; columns.len()]) }
-    }
-
-    /// The places of some rows' values in a column. Their group starts at `start` among all rows.
-    pub fn of(&self, column: usize, to_parent: bool, start: usize, rows: impl Iterator<Item = u32> + Clone) -> Sources {
-        let (trail, rows) = (&self.columns[column].trail, rows.take(MOST_SOURCES));
-        let follows = |at: usize, row| (self.rows.get(at) == Some(&row) && trail.has(row as usize)).then_some(at + 1);
-        match rows.clone().try_fold(start, follows) {
-            Some(end) if end == start => Sources::default(),
-            Some(end) => self.deferred(column, to_parent, start..end),
-            None => self.spelled(rows.map(|row| (row, column, to_parent))),
-        }
+    /// The places of some rows' values in a column.
+    fn cite(&self, column: usize, to_parent: bool, rows: impl Iterator<Item = u32> + Clone) -> Sources {
+        let (trail, rows, all) = (&self.column(column).trail, rows.take(MOST_SOURCES), &self.roles.runs.rows);
+        let follows = |at: usize, row| (all.get(at) == Some(&row) && trail.has(row as usize)).then_some(at + 1);
+        let Some(end) = rows.clone().try_fold(self.start, follows).filter(|end| *end > self.start) else {
+            return self.spelled(rows.map(|row| (row, column, to_parent)));
+        };
+        let open = &mut self.stretches.borrow_mut()[column][usize::from(to_parent)];
+        open.as_ref().and_then(|stretch| stretch.sources(self.start..end)).unwrap_or_else(|| {
+            let locator = self.roles.frames.places.locator(trail, to_parent, all);
+            let stretch = open.insert(PlaceStretch::new(locator, self.start..all.len().min(self.start + STRETCH)));
+            stretch.sources(self.start..end).unwrap_or_default()
+        })
     }
 
     /// The places of some values, each given by its row and column, and whether its object stands for it.
-    pub fn spelled(&self, cells: impl Iterator<Item = (u32, usize, bool)>) -> Sources {
-        let trails = cells.take(MOST_SOURCES).map(|(row, at, to_parent)| (&self.columns[at].trail, row, to_parent));
-        trails.filter_map(|(trail, row, to_parent)| self.places.source(trail, row as usize, to_parent)).collect()
-    }
-
-    fn deferred(&self, column: usize, to_parent: bool, wanted: Range<usize>) -> Sources {
-        let open = &mut self.open.borrow_mut()[column][usize::from(to_parent)];
-        if let Some(sources) = open.as_ref().and_then(|(_, stretch)| stretch.sources(wanted.clone())) {
-            return sources;
-        }
-        let new = || self.places.locator(&self.columns[column].trail, to_parent, self.rows);
-        let locator = open.take().map_or_else(new, |(locator, _)| locator);
-        let stretch = PlaceStretch::new(locator.clone(), wanted.start..self.rows.len().min(wanted.start + STRETCH));
-        open.insert((locator, stretch)).1.sources(wanted).unwrap_or_default()
+    fn spelled(&self, cells: impl Iterator<Item = (u32, usize, bool)>) -> Sources {
+        let place =
+            |(row, at, to_parent)| self.roles.frames.places.source(&self.column(at).trail, row as usize, to_parent);
+        cells.take(MOST_SOURCES).filter_map(place).collect()
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Roles, kind};
-use crate::infer::choose::{Class, Setting, runs};
+use crate::infer::choose::{Class, Setting};
 use crate::infer::{Field, Kind};
 use crate::model::{
     Dimension, DimensionKind, Level, Progression, Revision, RevisionKind, Role, number, stats, wording,
@@ -68,10 +68,11 @@ fn describe(setting: &Setting, kind: DimensionKind, levels: Vec<Level>, fuller_n
     let label = match field.setting_label() {
         _ if (setting.is_elapsed || elapsed.is_some()) && field.hint.label.is_none() => "Elapsed time".to_owned(),
         nameless if nameless.eq_ignore_ascii_case("x") && field.is_anonymous => "Setting".to_owned(),
+        rate if rate == "Rate" && field.hint.label.is_none() => "Request rate".to_owned(),
         label => label,
     };
     let plain = || if is_clock { levels.iter().map(Level::to_string).collect() } else { label::of_levels(&levels) };
-    let level_labels = elapsed.or_else(|| runs::summary_labels(setting, &levels)).unwrap_or_else(plain);
+    let level_labels = elapsed.unwrap_or_else(plain);
     let (name, fields) = (field.setting_name(), field.spellings);
     Dimension { name, fields, label, unit, kind, progression, level_labels, levels, baseline: None, chronology: None }
 }
@@ -143,13 +144,11 @@ fn name_apart(dimensions: &mut [Dimension], settings: &[&Setting]) {
         let name = label::unused(wanted, "_", |name| rivals().any(|other| dimensions[other].name == name));
         let is_shared = dimensions[..index].iter().any(|other| other.label == dimension.label);
         // Numbers that took the name of what holds them have none of their own.
-        let is_above = |other: &Dimension| words::as_singular(&other.name) == words::as_singular(&dimension.name);
-        let is_borrowed = settings[index].field.kind == Kind::Key && dimension.kind == DimensionKind::Sweep;
-        if is_borrowed
-            && (0..dimensions.len()).any(|other| {
-                other != index && is_above(&dimensions[other]) && dimensions[other].kind != DimensionKind::Sweep
-            })
-        {
+        let is_above = |other: &Dimension| {
+            other.kind != DimensionKind::Sweep && words::as_singular(&other.name) == words::as_singular(&dimension.name)
+        };
+        let is_of_keys = settings[index].field.kind == Kind::Key && dimension.kind == DimensionKind::Sweep;
+        if is_of_keys && dimensions.iter().any(is_above) {
             "Setting".clone_into(&mut dimensions[index].label);
         } else if name != dimension.name && (is_unnamed(index) || is_shared) {
             dimensions[index].label = label::of_key(&name);

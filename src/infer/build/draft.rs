@@ -1,6 +1,8 @@
 //! Builds one dataset from a frame whose columns have their roles.
 
-use super::cells::{Citations, Group};
+use std::cell::RefCell;
+
+use super::cells::Group;
 use super::{Filling, MetricPlan, Roles, account, attributes, dimension};
 use crate::infer::{Ledger, grouped};
 use crate::memory;
@@ -47,9 +49,9 @@ impl Draft {
         if !is_detail {
             account::explain_dataset(ledger, roles, &dataset, &plan);
         }
-        let is_computed =
-            |filling: &Filling| matches!(filling, Filling::Reduced(..) | Filling::Tally | Filling::Failures);
-        let is_computed = plan.metrics.iter().map(|(_, filling)| is_computed(filling)).collect();
+        let is_stored =
+            |filling: &Filling| matches!(filling, Filling::Runs(_) | Filling::Summary(_) | Filling::Shared(_));
+        let is_computed = plan.metrics.iter().map(|(_, filling)| !is_stored(filling)).collect();
         let is_anonymous = roles.dimensions.iter().map(|setting| setting.field.is_anonymous).collect();
         Self { dataset, branch, is_computed, is_anonymous }
     }
@@ -59,14 +61,14 @@ impl Draft {
 fn fill(dataset: &mut Dataset, roles: &Roles, plan: &MetricPlan, places: &[Vec<usize>], ledger: &mut Ledger) {
     let (runs, mut start, mut sound) = (roles.runs, 0, Vec::new());
     let summaries = grouped(runs.summaries.iter().map(|summary| (runs.groups.ids[summary.0 as usize], summary)));
-    let citations = &Citations::new(&roles.frames.places, &roles.measures, &runs.rows);
+    let stretches = &RefCell::new(vec![[None, None]; roles.measures.len()]);
     for all in runs.by_group() {
         let codes = roles.dimensions.iter().map(|setting| setting.coded.codes[all[0] as usize] as usize);
         let key = codes.zip(places).map(|(code, places)| places[code]).collect();
         sound.clear();
         sound.extend(all.iter().copied().filter(|row| !roles.failures.contains_key(row)));
         let summaries = summaries.get(&runs.groups.ids[all[0] as usize]).map_or(&[][..], Vec::as_slice);
-        let (cells, distributions) = Group { roles, rows: &sound, all, summaries, citations, start }.fill(plan);
+        let (cells, distributions) = Group { roles, rows: &sound, all, summaries, stretches, start }.fill(plan);
         start += all.len();
         let failed = roles.failures.get(&all[0]).filter(|_| sound.is_empty()).map(|reason| reason.to_string());
         let lost_runs = if runs.runs.is_none() { all.len() - sound.len() } else { 0 };

@@ -15,20 +15,19 @@ const MOST_PLAIN_ROWS: usize = 10_000;
 
 /// Some measured columns, and the dimensions that they follow from.
 pub struct Block<'a> {
-    pub columns: Vec<usize>,
+    pub measures: Vec<&'a Column<'a>>,
     pub dimensions: Vec<&'a Setting<'a>>,
     pub groups: Partition,
 }
 
 /// The objects whose numbers are the same along some dimension. With `is_side`, the whole frame may be one.
 pub fn blocks<'a>(roles: &Roles<'a>, is_side: bool) -> Vec<Block<'a>> {
-    let objects = roles.measures.iter().map(|column| column.field.container().first().filter(|_| !is_side));
-    let by_object = grouped(objects.zip(0..));
+    let object = |column: &'a Column| column.field.container().first().filter(|_| !is_side);
+    let by_object = grouped(roles.measures.iter().map(|column| (object(column), *column)));
     let is_alone = by_object.len() == 1;
-    let lift = |(key, members): (Option<&Key>, Vec<usize>)| {
-        let columns = members.iter().map(|member| roles.measures[*member]).collect_vec();
+    let lift = |(key, columns): (Option<&Key>, Vec<&'a Column>)| {
         let is_object = key.is_some() && !is_alone && columns.iter().any(|column| !column.name().is_bare);
-        ((is_side || is_object) && is_copied(&columns)).then(|| coarsest(roles, members))?
+        ((is_side || is_object) && is_copied(&columns)).then(|| coarsest(roles, columns))?
     };
     by_object.into_iter().filter_map(lift).collect()
 }
@@ -42,11 +41,11 @@ fn is_copied(columns: &[&Column]) -> bool {
 }
 
 /// The fewest dimensions that the columns follow from, if several rows then share a group.
-fn coarsest<'a>(roles: &Roles<'a>, columns: Vec<usize>) -> Option<Block<'a>> {
+fn coarsest<'a>(roles: &Roles<'a>, measures: Vec<&'a Column>) -> Option<Block<'a>> {
     let follow = |dimensions: &[&Setting]| {
         let groups = Partition::of(roles.runs.groups.ids.len(), dimensions);
-        let bits = |at: usize, row| roles.measures[at].data.numbers(row).first().copied().map(f64::to_bits);
-        columns.iter().all(|column| groups.determines(|row| bits(*column, row))).then_some(groups)
+        let bits = |column: &Column, row| column.data.numbers(row).first().copied().map(f64::to_bits);
+        measures.iter().all(|column| groups.determines(|row| bits(column, row))).then_some(groups)
     };
     let (mut dimensions, mut groups) = (roles.dimensions.clone(), follow(&roles.dimensions)?);
     for position in (0..dimensions.len()).rev() {
@@ -55,7 +54,7 @@ fn coarsest<'a>(roles: &Roles<'a>, columns: Vec<usize>) -> Option<Block<'a>> {
             (dimensions, groups) = (fewer, coarser);
         }
     }
-    groups.has_repeats().then_some(Block { columns, dimensions, groups })
+    groups.has_repeats().then_some(Block { measures, dimensions, groups })
 }
 
 /// The single requests behind a table, or the single runs where nothing else varies.

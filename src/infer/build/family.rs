@@ -53,16 +53,10 @@ impl Family {
         let twice = self.value.and(other.value).or(self.array.and(other.array)).or(self.count.and(other.count));
         let twice = twice.or(self.part(|known| other.parts.iter().any(|(part, _)| part == known)));
         // A bare `throughput` beside `mean_tokens_per_s` may count requests.
-        let is_bare = |one: &Self, rate: &Self| {
-            one.value.is_some()
-                && one.unit.is_none()
-                && rate.centre().is_some()
-                && rate.unit.as_deref().is_some_and(sense::is_rate)
-        };
-        let fits = twice.is_none()
-            && !is_bare(self, other)
-            && !is_bare(other, self)
-            && self.unit.iter().chain(&other.unit).all_equal();
+        let is_bare = |one: &Self| one.value.is_some() && one.unit.is_none();
+        let is_rate = |one: &Self| one.centre().is_some() && one.unit.as_deref().is_some_and(sense::is_rate);
+        let are_unlike = (is_bare(self) && is_rate(other)) || (is_rate(self) && is_bare(other));
+        let fits = twice.is_none() && !are_unlike && self.unit.iter().chain(&other.unit).all_equal();
         if fits {
             (self.value, self.array) = (self.value.or(other.value), self.array.or(other.array));
             (self.count, self.unit) = (self.count.or(other.count), self.unit.take().or_else(|| other.unit.clone()));

@@ -23,13 +23,6 @@ pub fn all(roles: &Roles) -> Vec<DimensionKind> {
     let mut kinds = settings.iter().map(|setting| alone(setting)).collect_vec();
     let rivals =
         |kinds: &[DimensionKind]| kinds.iter().positions(|kind| *kind == DimensionKind::Treatment).collect_vec();
-    // `linux-desktop` and `macos-laptop` are where something else was compared.
-    let is_host = |text: String| WORDS.hosts.has_any(&words::split(&text));
-    let hosts =
-        settings.iter().position(|setting| is_vague(setting) && most(setting.coded.texts().take(REACH), is_host));
-    if let Some(hosts) = hosts.filter(|hosts| rivals(&kinds).iter().any(|other| other != hosts)) {
-        kinds[hosts] = DimensionKind::Condition;
-    }
     let has_equals = rivals(&kinds).iter().any(|rival| is_equal[*rival] == Some(true));
     for index in rivals(&kinds).into_iter().filter(|index| has_equals && is_equal[*index] == Some(false)) {
         let setting = settings[index];
@@ -43,10 +36,12 @@ pub fn all(roles: &Roles) -> Vec<DimensionKind> {
     {
         let setting = settings[index];
         let is_plain = !has_variants(setting) && setting.field.kind != Kind::Path;
+        // `linux-desktop` and `macos-laptop` are where something else was compared.
+        let are_hosts = most(setting.coded.texts().take(REACH), |text| WORDS.hosts.has_any(&words::split(&text)));
         let is_clearer = |rival| has_variants(rival) || !is_vague(rival) || (is_title(setting) && !is_title(rival));
         let others = rivals(&kinds).into_iter().filter(|other| *other != index).map(|other| settings[other]);
-        let mut few = others.filter(|rival| rival.levels() <= MOST_RIVALS);
-        if few.any(|rival| setting.levels() > MOST_RIVALS || (is_plain && is_clearer(rival))) {
+        let mut few = others.filter(|rival| rival.levels() <= MOST_RIVALS || are_hosts);
+        if few.any(|rival| setting.levels() > MOST_RIVALS || are_hosts || (is_plain && is_clearer(rival))) {
             kinds[index] = DimensionKind::Condition;
         }
     }

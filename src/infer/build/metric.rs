@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Family, Roles, family};
 use crate::gather::hints;
 use crate::infer::Column;
-use crate::model::{Meaning, Metric, Over, Statistic, unit};
+use crate::infer::choose::status;
+use crate::model::{Better, FieldHint, Meaning, Metric, Over, Statistic, unit, wording};
 use crate::names::sense::Surroundings;
 use crate::names::{Facet, Name, Tag, Tags, label, sense, words};
 
@@ -19,6 +20,8 @@ pub enum Filling {
     Summary(Family),
     /// A statistic of each run's samples.
     Reduced(usize, Statistic),
+    /// The share of each run's items that were answered rightly.
+    Verdicts(usize),
     /// The mean of each run's equal share of an array.
     Shared(usize),
     /// The number of rows in each run.
@@ -111,6 +114,16 @@ impl MetricPlan {
         let quantity = match &field.name.part {
             Some(Facet::Count) => count_of(&plain),
             Some(part) => renamed(&plain, &part.name()),
+            None if status::is_verdict(roles.measures[lead]) && field.hint == FieldHint::default() => {
+                let label = format!("Share {}", wording::lower_first(&plain.label));
+                let score = Metric { meaning: Meaning::Quality, better: Some(Better::Higher), ..plain.clone() };
+                let share = with_stat(
+                    &named(plain.name, label, score),
+                    Some(Statistic::Mean),
+                    fields(&roles.measures, &[lead]),
+                );
+                return self.metrics.push((share, Filling::Verdicts(lead)));
+            }
             None => plain,
         };
         let from = |stat| with_stat(&quantity, stat, fields(&roles.measures, &[lead]));

@@ -1,10 +1,11 @@
 //! Drafts the datasets of each frame, by the reading that is chosen for it.
 
+use std::ptr;
+
 use super::{Draft, Roles, account, arrange, extras};
 use crate::infer::choose::{Class, Reading, Runs, Survey, failure, partial, runs};
-use crate::infer::{Column, Data, Explanation, Frames, Ledger};
-use crate::model::{Dataset, DimensionKind, Doubt, Level, Role, Rule, number};
-use crate::names::ABSENT;
+use crate::infer::{Explanation, Frames, Ledger};
+use crate::model::{Dataset, DimensionKind, Doubt, Role, Rule, number};
 
 /// The datasets of all frames. What is constant, and every decision, goes to the ledger.
 pub fn datasets<'a>(frames: &'a Frames<'a>, ledger: &mut Ledger) -> Vec<Dataset> {
@@ -46,13 +47,13 @@ fn doubt_absent_rivals(sweeps: &mut [Draft]) {
 
 fn draft_frame(survey: &Survey, rows: Roles, reading: &Reading, ledger: &mut Ledger) -> Vec<Draft> {
     let (table, runs) = (&survey.frames.all[rows.frame], rows.runs);
-    let columns = || reading.measures.iter().map(|position| &table.columns[*position]);
-    let shares: Vec<Option<Column>> = columns().map(as_share).collect();
-    let measures = columns().zip(&shares).map(|(column, share)| share.as_ref().unwrap_or(column)).collect();
+    let measures = reading.measures.iter().map(|position| &table.columns[*position]).collect();
     let (dimensions, attributes) = (reading.pick(&reading.dimensions), reading.pick(&reading.attributes));
-    let roles = Roles { dimensions, attributes, measures, positions: reading.measures.clone(), ..rows };
+    let roles = Roles { dimensions, attributes, measures, ..rows };
     let blocks = extras::blocks(&roles, table.parent.is_some_and(|parent| survey.has_measures(parent)));
-    let rest = roles.with_measures(|column| blocks.iter().all(|block| !block.columns.contains(&column)));
+    let mut rest = roles.clone();
+    rest.measures
+        .retain(|column| blocks.iter().flat_map(|block| &block.measures).all(|other| !ptr::eq(*column, *other)));
     let draft = |(dimensions, runs)| Draft::of(&Roles { dimensions, runs: &runs, ..rest.clone() }, ledger);
     let mut drafts = match partial::separate_sweeps(&rest.dimensions, runs) {
         _ if rest.measures.is_empty() && !blocks.is_empty() => Vec::new(),
@@ -64,10 +65,9 @@ fn draft_frame(survey: &Survey, rows: Roles, reading: &Reading, ledger: &mut Led
     }
     let doubt = account::tell_runner_up(ledger, &roles, reading);
     drafts.iter_mut().for_each(|draft| draft.dataset.doubts.extend(doubt.clone()));
-    for extras::Block { columns, dimensions, groups } in blocks {
-        let block = roles.with_measures(|column| columns.contains(&column));
+    for extras::Block { measures, dimensions, groups } in blocks {
         let runs = &Runs::single(groups.firsts(), groups);
-        drafts.push(Draft::of(&Roles { dimensions, runs, attributes: Vec::new(), ..block }, ledger));
+        drafts.push(Draft::of(&Roles { dimensions, measures, runs, attributes: Vec::new(), ..roles }, ledger));
     }
     account::note_marked_rows(&rest, &reading.not_measured, ledger);
     if let Some((with_kinds, runs)) = &reading.by_kind {
@@ -85,11 +85,4 @@ fn draft_frame(survey: &Survey, rows: Roles, reading: &Reading, ledger: &mut Led
         ledger.case(Rule::Reading, "A log this long is summarised, and not drawn over time", length, None);
     }
     drafts
-}
-
-/// A flag as 0 or 1, so that its mean is the share of rows that have it.
-fn as_share<'a>(Column { field, data, trail }: &Column<'a>) -> Option<Column<'a>> {
-    let Data::Labels(coded) = data else { return None };
-    let number = |row: usize| if let Level::Bool(flag) = coded.at(row) { f64::from(*flag) } else { ABSENT };
-    Some(Column { data: Data::Numbers(data.rows().map(number).collect()), field: field.clone(), trail: trail.clone() })
 }

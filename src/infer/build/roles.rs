@@ -14,8 +14,6 @@ pub struct Roles<'a> {
     pub dimensions: Vec<&'a Setting<'a>>,
     pub attributes: Vec<&'a Setting<'a>>,
     pub measures: Vec<&'a Column<'a>>,
-    /// The position in the frame of each measured column.
-    pub positions: Vec<usize>,
     pub runs: &'a Runs,
     pub failures: &'a Failures,
     /// It lists the rows that another dataset sums up, and so has nothing to add to the notes.
@@ -27,16 +25,9 @@ pub struct Roles<'a> {
 impl<'a> Roles<'a> {
     /// The rows alone, before any column has a role.
     pub fn of(survey: &Survey<'a>, frame: usize, runs: &'a Runs, failures: &'a Failures) -> Self {
-        let (dimensions, attributes, measures, positions, is_detail, counter) = Default::default();
+        let (dimensions, attributes, measures, is_detail, counter) = Default::default();
         let frames = survey.frames;
-        Self { frames, frame, dimensions, attributes, measures, positions, runs, failures, is_detail, counter }
-    }
-
-    /// The same with some of its measured columns.
-    pub fn with_measures(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let kept = (0..self.measures.len()).filter(|index| is_kept(*index));
-        let (measures, positions) = kept.map(|index| (self.measures[index], self.positions[index])).unzip();
-        Self { measures, positions, ..self.clone() }
+        Self { frames, frame, dimensions, attributes, measures, runs, failures, is_detail, counter }
     }
 
     /// The frame's keys, then the object that holds all measurements if one does.

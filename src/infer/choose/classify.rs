@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use super::{Class, Ruling, WORDS, class, status};
 use crate::infer::{Coded, Column, Data, Field, Frame, Kind, Scope};
 use crate::model::{FieldHint, Level, Role, stats};
-use crate::names::{Factor, Lean, MOST_RUNS, Name, REACH, SEVERAL, Tag, Tags, majority, most, parts, stamp, values};
-use crate::source::cell::{self, Cell};
+use crate::names::{
+    Factor, Lean, MANY, MOST_RUNS, Name, REACH, SEVERAL, Tag, Tags, majority, most, parts, stamp, values, words,
+};
 
 const STATUS: Ruling = Class::Failure.because("status", "it says whether the run failed");
 const TIMESTAMPS: Ruling = Class::Clock.because("provenance", "timestamps");
@@ -32,6 +33,8 @@ pub fn classify(frame: &Frame, is_above_results: bool) -> Vec<Ruling> {
     let fields = || frame.columns.iter().map(|column| &column.field);
     let summaries: FxHashSet<_> = fields().filter(|field| field.name.is_statistic()).map(Field::container).collect();
     let has_loss = fields().any(|field| field.name.tags.has(Tag::Loss));
+    let is_scored = frame.columns.iter().any(status::is_verdict);
+    let is_answer = |key: &str| WORDS.answers.has(key) || WORDS.truths.has(key);
     let by_values = |column: &Column| match &column.data {
         Data::Labels(coded) => of_text(&column.field, coded),
         Data::Lists(_) => of_list(column.name()),
@@ -39,6 +42,8 @@ pub fn classify(frame: &Frame, is_above_results: bool) -> Vec<Ruling> {
         _ if column.field.keys.len() > 1 && summaries.contains(column.field.container()) && class::is_count(column) => {
             Class::Measure.because("statistics", "it counts what the statistics beside it describe")
         }
+        _ if is_partial_seed(column, frame) => Class::Named.because("setting-name", "only some runs fix it"),
+        _ if is_scored && is_answer(column.field.key()) => provenance("an item's answer"),
         _ => bookkeeping(column, has_loss).unwrap_or_else(|| of_number(column)),
     };
     let given = |column| stated(column).or_else(|| structural(column)).or_else(|| warm_up(column));
@@ -47,6 +52,8 @@ pub fn classify(frame: &Frame, is_above_results: bool) -> Vec<Ruling> {
     for (column, ruling) in frame.columns.iter().zip(&mut rulings) {
         if ruling.rule == STATUS.rule && status::judges_answers(column, &frame.columns) {
             *ruling = Class::Result.because("outcome", "the runs that it marks gave an answer, which was wrong");
+        } else if ruling.class == Class::Result && status::marks_solutions(column, &frame.columns) {
+            *ruling = STATUS;
         }
     }
     set_bookkeeping_aside(frame, &mut rulings, is_above_results);
@@ -87,6 +94,12 @@ fn structural(Column { field, data, .. }: &Column) -> Option<Ruling> {
         Kind::Value if is_metric => Class::Measure.because("recipe", "a recipe describes it as a metric"),
         Kind::Value => return None,
     })
+}
+
+/// Among numbered runs, one seed that some lack tells fixed from free sampling.
+fn is_partial_seed(Column { field, data, .. }: &Column, frame: &Frame) -> bool {
+    let numbers_runs = |other: &Column| other.field.is_beside(field) && class::is_index(other.name(), Tag::Repeat);
+    field.key() == "seed" && !data.is_constant() && data.finite().all_equal() && frame.columns.iter().any(numbers_runs)
 }
 
 /// A flag or a phase that sets a few runs apart as warm-ups. As many of them as of others is an experiment on them.
@@ -147,13 +160,14 @@ fn ensure_a_measure(frame: &Frame, rulings: &mut [Ruling], is_above_results: boo
         let levels = data(*at).coded().numbers().unwrap_or_default();
         (is_named(*at), !values::look_chosen(&levels), !class::is_elapsed(frame.columns[*at].name()), levels.len())
     };
-    let number = (0..rulings.len()).filter(may_be).max_by_key(likelihood)?;
+    let number = (0..rulings.len()).filter(may_be).max_by_key(likelihood);
     let is_outcome = |at: &usize| is_named(*at) && matches!(data(*at), Data::Labels(coded) if coded.are_flags());
-    let looks_set = !is_named(number) && data(number).finite().all(values::is_round);
+    let looks_set = |number: usize| !is_named(number) && data(number).finite().all(values::is_round);
+    let is_score = |flag: usize| !is_above_results && frame.len() >= MANY && status::is_verdict(&frame.columns[flag]);
     let least_set = Class::Measure.because("metric", "of the record's numbers, it is least like a setting");
-    match (0..rulings.len()).find(is_outcome).filter(|_| looks_set) {
-        Some(flag) => rulings[flag] = Class::Measure.because("outcome", "the numbers beside it look like settings"),
-        None => rulings[number] = least_set,
+    match (0..rulings.len()).filter(is_outcome).find(|flag| number.map_or(is_score(*flag), looks_set)) {
+        Some(flag) => rulings[flag] = Class::Measure.because("outcome", "no number beside it looks like a result"),
+        None => rulings[number?] = least_set,
     }
     Some(())
 }
@@ -276,7 +290,9 @@ pub fn of_text(field: &Field, coded: &Coded) -> Ruling {
         true => name.says(Tag::Outcome) || (name.says(Tags::MEASURE | Tag::Success) && !name.says(Tag::Switch)),
         false => name.says(Tag::Outcome) && !head.has(Tag::Category | Tag::Condition),
     };
-    let are_figures = name.names_a_measure() && !name.says(Tags::SETTING) && all(holds_figures);
+    // `35.1 / 43.7 MB`
+    let are_lists = all(|text| words::is_digit_at(text, 0) && text.contains('/') && text.contains('.'));
+    let are_figures = name.names_a_measure() && !name.says(Tags::SETTING) && are_lists;
     let is_long = texts.iter().map(String::len).sum::<usize>() > texts.len() * LONGEST_LABEL;
     let is_machine = field.scope == Scope::Environment && !name.says(Tag::Category) && field.key() != "name";
     match () {
@@ -301,12 +317,6 @@ pub fn of_text(field: &Field, coded: &Coded) -> Ruling {
 pub fn of_list(name: &Name) -> Ruling {
     let is_record = name.says(Tag::Failure | Tag::Prose | Tag::Outcome | Tag::Clock | Tag::Id);
     if is_record { provenance("a list of texts") } else { Class::Incidental.because("list", "a list of texts") }
-}
-
-/// `35.1 / 43.7 MB`
-fn holds_figures(text: &str) -> bool {
-    let is_figure = |piece: &str| piece.contains('.') && matches!(cell::read(piece), Cell::Number { .. });
-    text.contains('/') && text.split('/').all(is_figure)
 }
 
 fn is_noise(text: &str) -> bool {

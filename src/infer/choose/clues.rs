@@ -98,11 +98,12 @@ impl ClueFinder<'_> {
     /// Whether a label changes with the number of the run or request, and the other settings leave it nothing else to tell.
     fn names_runs(&self, label: &Setting) -> bool {
         let has_a_number = |setting: &Setting| {
-            // A method may have a seed to itself, so a label must be finer than the runs' numbers.
-            let is_coarser = |index: &Setting| index.class == Class::Repeat && index.levels() < setting.levels();
-            let is_telling =
-                |index: &&Setting| index.levels() > 1 && (index.class == Class::Request || is_coarser(index));
-            self.settings.iter().filter(is_telling).any(|index| setting.decides(index))
+            // A method may have a seed to itself, so a label must be finer than the runs' numbers, or only spell them.
+            let is_telling = |index: &&Setting| match index.class {
+                Class::Repeat => index.levels() < setting.levels() || is_template(setting, index),
+                class => class == Class::Request,
+            };
+            self.settings.iter().filter(is_telling).any(|index| index.levels() > 1 && setting.decides(index))
         };
         let others = self.settings.iter().filter(|other| other.class.is_set() && !has_a_number(other));
         has_a_number(label) && self.index.is_some_and(|index| index.by(others).is_complete())
@@ -125,10 +126,11 @@ fn recurrence(coded: &Coded) -> (bool, bool) {
 /// The setting to call a dimension by. A name beats a number that changes with it, unless it only spells the number.
 pub fn best_name(index: usize, settings: &[Setting]) -> usize {
     let setting = &settings[index];
+    let spells = |label: &Setting, part: &Setting| part.class <= Class::Unnamed && is_template(label, part);
     let is_better = |twin: &Setting| {
-        is_template(setting, twin)
+        spells(setting, twin)
             || (is_load(twin) && setting.is_numeric() && !is_load(setting))
-            || (names(twin, setting) && !settings.iter().any(|part| is_template(twin, part)))
+            || (names(twin, setting) && !settings.iter().any(|part| spells(twin, part)))
     };
     let better = |twin: &Setting| twin.address != setting.address && twin.is_twin(setting) && is_better(twin);
     settings.iter().position(better).unwrap_or(index)
@@ -155,7 +157,7 @@ pub fn restates(label: &Setting, settings: &[Setting]) -> bool {
     let one = Partition { ids: vec![0; whole.count], count: 1 };
     // A few rows fill some grid by chance.
     let may_cross = label.class != Class::Key && whole.count >= ENOUGH;
-    one.by(parts(&|part| rests(label, part).is_some())).is_complete()
+    one.by(parts(&|part| part.class <= Class::Unnamed && rests(label, part).is_some())).is_complete()
         || (may_cross && parts(&|part| part.class.is_set()).into_iter().fold(one, crossed).is_complete())
 }
 
@@ -177,7 +179,7 @@ fn names(text: &Setting, number: &Setting) -> bool {
 /// Whether a label is another setting with the same letters around each level: `bs8` beside `batch`.
 fn is_template(label: &Setting, twin: &Setting) -> bool {
     let is_plainer = match twin.field.kind {
-        Kind::Value if twin.is_numeric() => twin.class.is_set() || twin.levels() >= SEVERAL,
+        Kind::Value if twin.is_numeric() => twin.class != Class::Unnamed || twin.levels() >= SEVERAL,
         Kind::Value => twin.class == label.class,
         kind => kind == Kind::Key && twin.is_numeric(),
     };
@@ -188,7 +190,7 @@ fn is_template(label: &Setting, twin: &Setting) -> bool {
 
 /// What is left of some of a label's levels once a part's is taken out, if each spells it.
 fn rests(label: &Setting, part: &Setting) -> Option<Vec<String>> {
-    let is_part = part.class <= Class::Unnamed && part.address != label.address;
+    let is_part = part.address != label.address;
     let first_row = |code: usize| label.coded.codes.iter().position(|other| *other as usize == code);
     let rest = |row: usize| less(&label.coded.at(row).to_string().to_lowercase(), part.coded.at(row));
     (is_label(label) && is_part).then(|| (0..label.levels().min(REACH)).filter_map(first_row).map(rest).collect())?

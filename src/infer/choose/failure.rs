@@ -59,8 +59,8 @@ fn empty_rows(survey: &Survey, frame: usize, is_log: bool) -> Vec<(u32, Arc<str>
     let is_load = timings.iter().any(|column| column.name().tags.has(Tags::LOAD));
     let are_zeros_telling = !is_log && is_load && rows.clone().any(is_positive);
     let values = |row: usize| measured.iter().flat_map(move |column| column.data.numbers(row));
-    let is_marked =
-        |row| survey.columns(frame).any(|(marks, _)| marks.says(Tag::Outcome) && marks.data.first(row).is_some());
+    let is_tally = |column: &Column| column.says(Tag::Outcome) && column.data.is_numeric();
+    let is_marked = |row| survey.columns(frame).any(|(marks, _)| is_tally(marks) && marks.data.first(row).is_some());
     let has_number = |row: usize| values(row).any(|value| !value.is_nan());
     let is_gap_telling = !is_log && !frames.all[frame].is_melted && rows.clone().any(has_number);
     // A score shows that a run took place. Its zeros must be known as placeholders, or they would win.

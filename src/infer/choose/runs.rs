@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Class, Setting, WORDS, class, status};
 use crate::infer::{Column, Frames, Kind, Partition, grouped};
-use crate::model::{Level, Over, number, stats};
+use crate::model::{Level, Over, stats};
 use crate::names::{ENOUGH, MANY, MOST_NAMED_RUNS, SEVERAL, Tag, dates, half, majority, mostly, words};
 use crate::source::Key;
 
@@ -125,7 +125,13 @@ fn requests(
     let has_lengths =
         || settings.iter().any(|size| size.name.says(Tag::LanguageModel) && size.is_numeric() && varies(size));
     let has_times = settings.iter().any(|setting| setting.class == Class::Clock && setting.address.0 == frame);
-    let looks_so = || are_of_requests(results) && is_long(&within) && (has_times || has_lengths());
+    let are_scored = || {
+        frames.all[frame]
+            .columns
+            .iter()
+            .any(|column| status::is_verdict(column) && !within.decides(&column.data.coded()))
+    };
+    let looks_so = || is_long(&within) && (are_scored() || (are_of_requests(results) && (has_times || has_lengths())));
     let is_sample = |column: &&Column| column.field.hint.over == Some(Over::Requests) && is_raw(column);
     let is_stated = matches!(over, Some(Over::Requests | Over::RequestsByRun)) || majority(results, is_sample);
     let is_told = is_stated || is_indexed || branch.last().is_some_and(lists_them);
@@ -184,23 +190,11 @@ pub fn counts_runs(setting: &Setting) -> bool {
 /// one seed would weigh as much as the five that followed it, and may be among them.
 pub fn unequal_summaries(settings: &[Setting], groups: &Partition, results: &[&Column]) -> Option<usize> {
     let differs = |setting: &Setting| {
-        let count =
-            |level: &Level| if setting.data.is_array() { Some(length(level) as f64) } else { level.as_number() };
+        let count = |level: &Level| level.as_number().unwrap_or_else(|| level.to_string().split(',').count() as f64);
         let counts = setting.coded.levels.iter().map(count).collect_vec();
         !groups.determines(|row| counts[setting.coded.codes[row] as usize])
     };
     let are_summaries = results.iter().any(|column| column.name().is_spread());
     let is_open = |setting: &Setting| are_summaries && setting.field.hint.role.is_none();
     settings.iter().position(|setting| is_open(setting) && counts_runs(setting) && differs(setting))
-}
-
-/// "1 seed" and "5 seeds" in place of the lists, if that tells them apart.
-pub fn summary_labels(setting: &Setting, levels: &[Level]) -> Option<Vec<String>> {
-    let noun = words::singular(setting.name.last_word()).filter(|_| setting.data.is_array() && counts_runs(setting))?;
-    let labels = levels.iter().map(|level| number::counted(length(level), &noun)).collect_vec();
-    (labels.iter().all_unique() && !levels.contains(&Level::Unset)).then_some(labels)
-}
-
-fn length(list: &Level) -> usize {
-    list.to_string().split(',').count()
 }

@@ -48,7 +48,9 @@ pub fn reason(field: &Field, level: &Level) -> Option<String> {
     let tidy = |text: &str| if let Cell::Failed(reason) = cell::read(text) { reason } else { gist(text).to_owned() };
     match level {
         Level::Unset => None,
-        _ if tags.has(Tag::Success) && !tags.has(Tag::Failure) => flagged_if(WORDS.no.has(&text.to_lowercase())),
+        _ if (tags.has(Tag::Success) && !tags.has(Tag::Failure)) || WORDS.solutions.has(key) => {
+            flagged_if(WORDS.no.has(&text.to_lowercase()))
+        }
         Level::Number(code) => flagged_if(if is_http { *code >= FIRST_HTTP_ERROR } else { *code != 0.0 }),
         Level::Bool(flag) if tags.has(Tag::Status) => flagged_if(!flag),
         _ if is_fine(&text) => None,
@@ -74,6 +76,19 @@ pub fn judges_answers(status: &Column, columns: &[Column]) -> bool {
         false => is_scored && columns.iter().any(|column| is_rate(column, *row as usize)),
     };
     !marked.is_empty() && marked.iter().all(ran)
+}
+
+/// Whether a column says of each item if its answer was right.
+pub fn is_verdict(Column { field, data, .. }: &Column) -> bool {
+    let is_flag = |level: &Level| matches!(level, Level::Bool(_) | Level::Number(0.0 | 1.0));
+    WORDS.verdicts.has(&field.name.key_words.join("_")) && data.coded().given().all(is_flag)
+}
+
+/// Whether a flag such as `found` is false just where another result is missing, so that it marks solves that gave up.
+pub fn marks_solutions(Column { field, data, .. }: &Column, columns: &[Column]) -> bool {
+    let is_solved = |row: usize| data.first(row) == Some(1.0);
+    let follows = |other: &Column| other.data.rows().all(|row| other.data.first(row).is_some() == is_solved(row));
+    WORDS.solutions.has(field.key()) && !data.is_constant() && columns.iter().any(follows)
 }
 
 /// The line of a message that names the error: the last of a traceback, else the first.

@@ -84,15 +84,6 @@ impl<'a> Survey<'a> {
                 settings.push(setting);
             }
         }
-        // `t2` in a file's name, beside `"trial": 2` within it, numbers the runs too.
-        let spells = |(text, number): (&Level, &Level)| text.to_string().get(1..) == Some(&number.to_string());
-        for at in settings.iter().positions(|label| label.class == Class::Path).collect_vec() {
-            let mut twins =
-                settings.iter().filter(|index| index.class == Class::Repeat && index.is_twin(&settings[at]));
-            if twins.any(|index| settings[at].coded.levels.iter().zip(&index.coded.levels).all(spells)) {
-                settings[at].class = Class::Repeat;
-            }
-        }
         settings
     }
 

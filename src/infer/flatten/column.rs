@@ -182,11 +182,12 @@ impl Data<'_> {
         }
     }
 
-    /// A row's number or numbers.
+    /// A row's number or numbers. A flag is 0 or 1, so that its mean is the share of rows that have it.
     pub fn numbers(&self, row: usize) -> &[f64] {
         match self {
             Self::Numbers(values) if !values::is_absent(values[row]) => &values[row..=row],
             Self::Arrays(rows) => &rows[row],
+            Self::Labels(coded) if let Level::Bool(flag) = coded.at(row) => &[[0.0], [1.0]][usize::from(*flag)],
             _ => &[],
         }
     }

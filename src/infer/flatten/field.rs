@@ -188,7 +188,6 @@ impl Field {
             _ if let Some(one) = self.listed_as() => label::of_key(&one),
             _ if let Some(words) = self.with_container() => label::of_words(&words),
             [] => label::of_key(&self.setting_name()),
-            ["rate"] => "Request rate".to_owned(),
             ["request", .., "throughput"] if self.name.unit.is_some() => "Request rate".to_owned(),
             // "Method" says as much as "Method name", and has a plural.
             [kind, "name"] | [kind @ "config", "id"] if is_kind(kind) => label::of_key(kind),

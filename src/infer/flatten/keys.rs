@@ -74,21 +74,18 @@ fn key_factors(keys: &[&str], parent: &str, hint: &FieldHint) -> Vec<Factor> {
 /// `methods`, `by_method` and `method_sweep` all give `method`.
 pub fn dimension_name(parent: &str, is_numeric: bool) -> Option<String> {
     let all = words::split(parent);
-    let after = all.iter().rposition(|word| WORDS.groupers.has(word)).map(|at| at + 1);
+    // The `second` of `tokens_per_second` is part of a unit.
+    let ends_in_unit = Name::of(parent).last_word() == "throughput";
+    let after = all.iter().rposition(|word| WORDS.groupers.has(word) && !ends_in_unit).map(|at| at + 1);
     let is_telling = |word: &&String| match words::lookup(word) {
         tags if tags.has(Tag::Generic) => is_numeric && tags.has(Tag::Repeat),
         tags => tags.has(Tag::Repeat | Tag::Condition) || !tags.has(Tag::Section | Tag::Summary),
     };
-    let mut telling = all[after.unwrap_or(0)..].iter().filter(is_telling).cloned().collect_vec();
+    let telling = all[after.unwrap_or(0)..].iter().filter(is_telling).cloned().collect_vec();
     let (tags, one) = (words::tags_of(&telling), words::singular(telling.last()?));
     let is_setting = tags.has(if is_numeric { Tags::SETTING | Tag::Size } else { Tag::Category | Tag::Condition });
     let is_name = (after.is_some() || one.is_some() || is_setting) && !Name::of(&telling.join("_")).names_a_measure();
-    // A sweep keeps a plural that counts: `threads`.
-    let counts = is_numeric && tags.has(Tag::Parallelism | Tag::Concurrency) && telling.len() == 1;
-    if let Some(one) = one.filter(|_| !counts) {
-        *telling.last_mut()? = one;
-    }
-    is_name.then(|| telling.join("_"))
+    words::name_of_one(&telling, is_numeric).filter(|_| is_name)
 }
 
 /// One column, a row to a document, for each capture and for each part of the paths that varies.

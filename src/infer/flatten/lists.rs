@@ -175,8 +175,9 @@ fn keys(record: &Node) -> &[Key] {
     record.as_object().map_or(&[], |object| &object.keys)
 }
 
-fn has_error(record: &Node) -> bool {
-    record.entries().any(|(key, value)| value.as_text() > Some("") && words::tags(key).has(Tag::Failure))
+pub fn has_error(record: &Node) -> bool {
+    let is_message = |text: &str| !text.is_empty() && !words::is_digit_at(text, 0);
+    record.entries().any(|(key, value)| value.as_text().is_some_and(is_message) && words::is_wholly(key, Tag::Failure))
 }
 
 fn are_akin(usual: &[Key], record: &Node) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::lists::POINT;
+use super::lists::{POINT, has_error};
 use super::{Entries, Flattener, Item, KeyPath, Scope, WORDS, keys};
 use crate::gather::outline::{self, Outline, is_container};
 use crate::model::{FieldHint, Role};
@@ -63,7 +63,10 @@ fn infer(flattener: &Flattener, path: &KeyPath, entries: &Entries, samples: &[Ve
     for set in regroup(outline::cluster(&outlines), &siblings) {
         let fullest = set.iter().map(|member| &outlines[*member]).max_by_key(|outline| outline.leaves.len());
         let (Some(inner), set) = (fullest, set.iter().map(|member| open[*member]).collect_vec()) else { continue };
-        if inner.leaves.len() <= SEVERAL && (inner.leaves.is_empty() || inner.has_failure()) && !inner.has_results() {
+        let is_bare = inner.leaves.len() <= SEVERAL && (inner.leaves.is_empty() || inner.has_failure());
+        if (is_bare && !inner.has_results())
+            || matches!(set[..], [one] if samples[one].iter().all(|node| has_error(node)))
+        {
             loners.extend(set);
         } else if (set.len() > 1 || is_sole) && are_levels(path, &set.iter().map(key).collect_vec(), inner) {
             maps.push(set);
@@ -189,18 +192,12 @@ pub fn regroup(alike: Vec<Vec<usize>>, siblings: &[Sibling]) -> Vec<Vec<usize>> 
 
 /// Joins the sets whose marks are linked, directly or through others.
 fn connected<M>(sets: Vec<(M, Vec<usize>)>, are_linked: impl Fn(&M, &M) -> bool) -> Vec<Vec<usize>> {
-    let mut groups: Vec<(Vec<M>, Vec<usize>)> = Vec::new();
-    for (mark, mut members) in sets {
-        let mut marks = Vec::new();
-        for linked in groups.extract_if(.., |(marks, _)| marks.iter().any(|other| are_linked(other, &mark))) {
-            marks.extend(linked.0);
-            members.extend(linked.1);
-        }
-        marks.push(mark);
-        members.sort_unstable();
-        groups.push((marks, members));
+    let mut groups: Vec<Vec<(M, Vec<usize>)>> = Vec::new();
+    for set in sets {
+        let linked = groups.extract_if(.., |group| group.iter().any(|(mark, _)| are_linked(mark, &set.0))).concat();
+        groups.push(linked.into_iter().chain([set]).collect());
     }
-    groups.into_iter().map(|(_, members)| members).sorted().collect()
+    groups.into_iter().map(|group| group.into_iter().flat_map(|(_, set)| set).sorted().collect()).sorted().collect()
 }
 
 fn may_be_rival(key: &str) -> bool {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::model::Locator;
 use crate::names::values;
@@ -70,34 +71,23 @@ impl SpotMap {
         if (spot as usize) < self.documents.len() {
             return Some((self.steps.first()?, spot));
         }
-        let steps = self.steps[..self.steps.partition_point(|steps| steps.first <= spot)].last()?;
-        (spot < self.count).then(|| (steps, steps.index.saturating_add(spot - steps.first)))
+        let at = (spot < self.count).then(|| self.steps.partition_point(|steps| steps.first <= spot))?;
+        self.steps[..at].last().map(|steps| (steps, steps.index.saturating_add(spot - steps.first)))
     }
 
-    fn document(&self, spot: Spot) -> Option<&Document> {
-        match self.step(spot)? {
-            (Steps { parent: NONE, .. }, index) => self.documents.get(index as usize).map(|document| &**document),
-            (steps, _) => self.document(steps.parent),
-        }
-    }
-
-    fn write_pointer(&self, spot: Spot, pointer: &mut String) -> Option<&Document> {
-        let (steps, index) = self.step(spot)?;
-        if steps.parent == NONE {
-            return self.document(spot);
-        }
-        let document = self.write_pointer(steps.parent, pointer)?;
-        pointer.push_str(self.keys.get_index(steps.keys as usize).map_or("", |keys| keys));
-        if index != NONE {
-            pointer.push('/');
-            pointer.push_str(itoa::Buffer::new().format(index));
-        }
-        Some(document)
+    /// Those of a spot and of all above it, ending with its document's root.
+    fn steps_up(&self, spot: Spot) -> impl Iterator<Item = (&Steps, u32)> {
+        std::iter::successors(self.step(spot), |(steps, _)| self.step(steps.parent))
     }
 
     fn write(&self, trail: &Trail, row: usize, to_parent: bool, out: &mut String) -> Option<()> {
-        let mut pointer = String::with_capacity(64);
-        let document = self.write_pointer(*trail.spots.get(row)?, &mut pointer)?;
+        let (mut path, mut pointer) =
+            (SmallVec::<[_; 8]>::from_iter(self.steps_up(trail.spot(row))), String::with_capacity(64));
+        let document = self.documents.get(path.pop()?.1 as usize)?;
+        for (steps, index) in path.into_iter().rev() {
+            pointer.push_str(self.keys.get_index(steps.keys as usize).map_or("", |keys| keys));
+            pointer.extend(["/", itoa::Buffer::new().format(index)].into_iter().filter(|_| index != NONE));
+        }
         pointer.push_str(&trail.suffix);
         let pointer = pointer.rsplit_once('/').filter(|_| to_parent).map_or(&*pointer, |(parent, _)| parent);
         document.write_place(pointer, out);
@@ -119,7 +109,8 @@ impl Locator for ColumnLocator {
     }
 
     fn file(&self, at: usize) -> Option<&str> {
-        self.map.document(*self.trail.spots.get(self.rows[at] as usize)?)?.only_file()
+        let (_, root) = self.map.steps_up(self.trail.spot(self.rows[at] as usize)).last()?;
+        self.map.documents.get(root as usize)?.only_file()
     }
 }
 

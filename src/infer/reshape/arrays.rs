@@ -237,12 +237,8 @@ pub fn levels_at<'a>(frames: &Frames, frame: usize, address: Address, positions:
     let mut field = Field { kind: Kind::Key, scope: Scope::Plain, ..axis.field.clone() };
     let mut key_words = words::split(field.key());
     key_words.retain(|word| !WORDS.list_words.has(word));
-    let counts = key_words.len() == 1 && words::lookup(&key_words[0]).has(Tag::Parallelism | Tag::Concurrency);
-    if let Some(last) = key_words.last_mut().filter(|_| !counts) {
-        *last = words::as_singular(last);
-    }
-    if let Some(key) = field.keys.last_mut().filter(|_| !key_words.is_empty()) {
-        *key = key_words.join("_").into();
+    if let Some((key, one)) = field.keys.last_mut().zip(words::name_of_one(&key_words, true)) {
+        *key = one.into();
     }
     field.read_name(false);
     let is_repeat = field.name.is_wholly(Tag::Repeat) && !field.key().starts_with("iter");

@@ -248,7 +248,8 @@ impl<'a> Siblings<'a> {
             |part: &str| part.split_once('=').is_some_and(|(name, _)| !name.trim().contains([' ', '(', '[']));
         let is_name = self.are_sentences || key.split([',', ';']).all(is_setting) || is_level(&words::of(key));
         let is_statistic = field.name.part.is_some() && (words::number(key).is_some() || field.name.is_bare);
-        !is_statistic && (is_name || (self.is_measure && says_nothing(Name::of(key))))
+        let is_answer = !self.is_under_measure && field.name.is_wholly(Tag::Outcome);
+        !is_statistic && !is_answer && (is_name || (self.is_measure && says_nothing(Name::of(key))))
     }
 
     fn is_measured(&self, Column { field, data, .. }: &Column) -> bool {

@@ -110,3 +110,26 @@ fn a_crash_in_another_object_holds_for_the_arrays_beside_it() {
             .experiment();
     assert_eq!(page["findings"][0]["winner"], "oak");
 }
+
+#[test]
+fn the_error_of_a_sibling_is_not_that_of_the_others() {
+    let text = r#"{"plain": {"runtime_s": 5.68, "tok_s": 5.07}, "streamed": {"runtime_s": 5.73, "tok_s": 5.02},
+        "large": {"attempts": 1, "success": false, "limit_mb": 13312, "elapsed_s": 4.65, "error": "out of memory"}}"#;
+    let experiment = read("a.json", text);
+    assert_eq!(cell(&experiment, "streamed", "throughput")["value"], 5.02);
+    assert!(note(&experiment, "failed-run").contains("large"));
+}
+
+#[test]
+fn a_solver_that_gave_up_has_no_time() {
+    let text = |residual: &str| {
+        format!(
+            "solver,runtime_s,found,residual\noak,0.41,True,1.3e-9\nelm,0.02,False,{residual}\nash,0.73,True,4.1e-8\n"
+        )
+    };
+    let experiment = read("a.csv", &text("inf"));
+    assert!(cell(&experiment, "elm", "runtime").is_null());
+    assert!(note(&experiment, "failed-run").contains("found is false"));
+    // A search that finds nothing has run to its end.
+    assert_eq!(cell(&read("a.csv", &text("2.2e-9")), "elm", "runtime")["value"], 0.02);
+}

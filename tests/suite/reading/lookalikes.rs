@@ -289,3 +289,40 @@ fn headings_that_call_one_function_are_a_sweep_of_its_argument() {
         [1, 2, 4, 8].map(|batch| format!("=== matmul(batch={batch}) ===\nlatency: {} ms\n\n", f64::from(batch) * 1.51));
     assert_eq!(outline(&read("a.txt", &text.concat())), ["batch:sweep | latency:ms:lower"]);
 }
+
+#[test]
+fn the_word_of_a_unit_names_no_sweep() {
+    let text = "engine,c1_tokens_per_second,c8_tokens_per_second,c32_tokens_per_second\noak,20.6,151.3,397.2\nelm,26.6,164.1,401.9\n";
+    assert_eq!(outline(&read("a.csv", text)), ["engine:treatment concurrency:sweep | throughput:tok/s:higher"]);
+}
+
+#[test]
+fn a_length_among_qualities_is_no_score() {
+    let model =
+        |name: &str, chars: u32, rate: f64| json!({"model": name, "tok_s": rate, "quality": {"reply_chars": chars}});
+    let page = read("a.json", &json!([model("oak", 2194, 32.3), model("elm", 317, 88.9)]).to_string());
+    assert!(metric(&page, "quality_reply_chars")["better"].is_null());
+    assert_eq!(page["findings"][0]["winner"], "elm");
+}
+
+#[test]
+fn a_seed_that_some_runs_lack_keeps_them_apart() {
+    let runs = |seed: &str, times: [f64; 3]| {
+        (1..).zip(times).map(|(run, time)| format!("{run},{seed},{time}\n")).collect::<String>()
+    };
+    let text = format!("run,seed,time_ms\n{}{}", runs("42", [101.3, 99.8, 100.6]), runs("", [94.7, 118.2, 105.1]));
+    assert_eq!(cell(&read("a.csv", &text), "42", "time")["n"], 3);
+}
+
+#[test]
+fn a_label_that_spells_the_seed_names_a_run() {
+    let row = |seed: u32| format!("out/patch_seed{seed}.json,{seed},0.7{seed}\n");
+    let page = read("a.csv", &format!("result,seed,accuracy\n{}", [7, 13, 21].map(row).concat()));
+    assert_eq!(cell(&page, "", "accuracy")["n"], 3);
+}
+
+#[test]
+fn the_in_before_a_unit_is_no_part_of_a_label() {
+    let page = read("a.csv", "broker,allSentInMs\noak,13244.5\nelm,25844.5\n");
+    assert_eq!(metric(&page, "all_sent_in")["label"], "All sent");
+}

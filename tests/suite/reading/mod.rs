@@ -13,6 +13,7 @@ mod quantities;
 mod recipes;
 mod settings;
 mod shapes;
+mod verdicts;
 
 use serde_json::Value;
 

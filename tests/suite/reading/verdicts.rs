@@ -1,0 +1,36 @@
+//! Items that were each answered rightly or wrongly make a score.
+
+use super::{cell, findings, outline, read};
+
+/// Twenty items for each model, of which the first so many are right.
+fn items(line: impl Fn(&str, usize, bool) -> String, right: [usize; 2]) -> String {
+    let of_model = |(model, right): (&str, usize)| (0..20).map(|at| line(model, at, at < right)).collect::<String>();
+    ["oak", "elm"].into_iter().zip(right).map(of_model).collect()
+}
+
+fn record(model: &str, at: usize, is_right: bool) -> String {
+    let (gold, pred) = (at * 7 + 3, at * 7 + 3 + usize::from(!is_right));
+    format!("{{\"model\": \"{model}\", \"gold\": {gold}, \"pred\": {pred}, \"correct\": {is_right}}}\n")
+}
+
+#[test]
+fn flags_give_a_share_with_its_standard_error() {
+    let experiment = read("a.jsonl", &items(record, [18, 6]));
+    assert!(outline(&experiment)[0].starts_with("model:treatment |"), "{:?}", outline(&experiment));
+    let share = cell(&experiment, "oak", "correct.mean");
+    assert_eq!(share["value"], 0.9);
+    assert!((share["se"].as_f64().unwrap() - (0.9_f64 * 0.1 / 19.0).sqrt()).abs() < 1e-12);
+    assert_eq!(experiment["findings"][0]["winner"], "oak", "{}", findings(&experiment));
+}
+
+#[test]
+fn ones_and_zeros_give_the_same_share() {
+    let rows = items(|model, _, is_right| format!("{model},{}\n", u8::from(is_right)), [18, 6]);
+    assert_eq!(cell(&read("a.csv", &format!("model,passed\n{rows}")), "elm", "passed.mean")["value"], 0.3);
+}
+
+#[test]
+fn one_item_more_is_no_lead() {
+    let experiment = read("a.jsonl", &items(record, [15, 14]));
+    assert!(experiment["findings"][0]["winner"].is_null(), "{}", findings(&experiment));
+}
