@@ -81,11 +81,14 @@ impl Duel<'_> {
             self.pairs.iter().map(|pair| cells(pair).and_then(|(a, b)| significance::score(b, a))).collect();
         let is_apart =
             |(a, b): (&Estimate, &Estimate)| a.range().zip(b.range()).is_none_or(|(a, b)| a.1 < b.0 || b.1 < a.0);
+        let is_negligible = |margin: &f64| self.is_geometric && margin.abs() <= NEGLIGIBLE[kind];
+        let rests_on_one_case = margins.len() == 2 && margins.iter().any(is_negligible);
         let is_sure = match scores {
             Some(scores) => significance::pooled(&scores) * self.sign() * side.signum() > BEYOND_CHANCE,
             None if significance::paired(&margins).is_some_and(|p| p < SIGNIFICANCE) => true,
             None => {
                 wins == margins.len()
+                    && !rests_on_one_case
                     && self.pairs.iter().filter(|pair| self.margin(**pair) != 0.0).filter_map(cells).all(is_apart)
                     && (kind == 0 || size > MARGIN)
             }

@@ -48,7 +48,7 @@ pub use likeness::{Likeness, is_note};
 pub use objections::{is_second_contest, objection};
 pub use objective::{Merit, is_preparation};
 pub use outcome::{Divide, Outcome, Pattern, divide, is_clear};
-pub use output::slow_for_less;
+pub use output::{slow_for_less, unlike_lengths};
 pub use overview::{Highlights, overview};
 pub use rivals::{
     FEW_LEVELS, Likelihood, control, is_knob, is_named, is_seldom_varied, is_swappable, is_telling, likelihood,

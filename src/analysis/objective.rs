@@ -8,7 +8,7 @@ use super::output::{can_fall_short, quick_for_less};
 use super::rows::{effect, measured};
 use super::words::{WORDS, mentions};
 use crate::model::{Better, Dataset, DimensionKind, Meaning, Metric};
-use crate::names::words;
+use crate::names::{Tags, words};
 
 /// A quality that moves less than this share is the same throughout.
 const QUALITY_MARGIN: f64 = 0.005;
@@ -77,8 +77,14 @@ pub fn ordered(dataset: &Dataset, usual: &[usize], along: Option<usize>, is_time
         metrics.retain(|metric| !is_of_training(*metric));
     }
     let objective = quality.unwrap_or_else(|| {
-        let is_served =
-            |metric: &usize| merit(*metric) == Merit::Speed && dataset.metrics[*metric].meaning != Meaning::Time;
+        // Of times that only their unit shows to be such, the first has no claim to be the result.
+        let is_by_unit = |metric: &Metric| !metric.headline && !words::tags(&metric.quantity).has(Tags::MEASURE);
+        let is_open = is_by_unit(&dataset.metrics[first]) && dataset.metrics[first].meaning == Meaning::Time;
+        let is_served = |metric: &usize| {
+            let measure = &dataset.metrics[*metric];
+            merit(*metric) == Merit::Speed
+                && (measure.meaning != Meaning::Time || (is_open && !is_preparation(measure)))
+        };
         let is_rate = |metric: &usize| {
             matches!(dataset.metrics[*metric].meaning, Meaning::OutputThroughput | Meaning::ClientThroughput)
         };

@@ -1,5 +1,7 @@
 //! Rivals that were asked for the same, and produced different amounts.
 
+use itertools::Itertools;
+
 use super::contest::Contest;
 use super::rows::best_row;
 use super::words::{WORDS, mentions};
@@ -63,6 +65,14 @@ pub fn slow_for_less(contest: &Contest) -> Option<Shortfall> {
         let (rows, _) = *short.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Shortfall { count, rows, cases: short.len() })
     })
+}
+
+/// Of some rows, the two whose answers are furthest apart in length, if one's are far shorter.
+pub fn unlike_lengths(dataset: &Dataset, rows: &[usize]) -> Option<Shortfall> {
+    let count = dataset.metrics.iter().position(counts_tokens)?;
+    let counted = rows.iter().filter_map(|row| Some((*row, dataset.rows.at(*row).value(count)?)));
+    let ((less, few), (more, many)) = counted.minmax_by(|a, b| a.1.total_cmp(&b.1)).into_option()?;
+    (few > 0.0 && many > few * FAR_SHORTER).then_some(Shortfall { count, rows: [less, more], cases: 1 })
 }
 
 /// The counts that a duration grows with.

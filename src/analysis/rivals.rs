@@ -2,7 +2,7 @@
 
 use super::baseline::{BaselineReason, baseline_with_reason};
 use super::rows::{effect, group_sizes, groups};
-use super::words::{WORDS, mentions};
+use super::words::{WORDS, mentions, remainder};
 use crate::model::{Dataset, Dimension, DimensionKind, Level};
 use crate::names::{Tag, measure, stamp, words};
 
@@ -21,8 +21,8 @@ pub enum Likelihood {
     Slice,
 }
 
-/// The rivals first. One that was seldom varied comes last. Among equals, one that is named like work comes later; then
-/// few levels decide, then a named baseline, and then the larger effect on `metric`.
+/// The rivals first. One that was seldom varied comes last. Among equals, one that is named like work comes later and
+/// one that is named like a method or has a baseline earlier; then few levels decide, then a named baseline, and then the larger effect on `metric`.
 pub fn treatments(dataset: &Dataset, chosen: Option<&str>, metric: Option<usize>) -> Vec<usize> {
     let is_treatment = |dimension: &Dimension| dimension.kind == DimensionKind::Treatment && dimension.levels.len() > 1;
     let mut found: Vec<usize> =
@@ -32,10 +32,13 @@ pub fn treatments(dataset: &Dataset, chosen: Option<&str>, metric: Option<usize>
         found.sort_by_cached_key(|d| {
             let dimension = &dataset.dimensions[*d];
             let size = metric.map_or(0.0, |metric| effect(dataset, *d, metric));
-            let reason = baseline_with_reason(dimension).1;
-            // The bits of positive floats are in their order.
+            let (baseline, reason) = baseline_with_reason(dimension);
             let is_many = dimension.levels.len() > FEW_LEVELS;
-            let likelihood = (likelihood(dimension), is_named_like_work(dimension));
+            // Any setting has a default, so that shows less than a baseline does.
+            let has_baseline = reason <= BaselineReason::Named && dimension.level_labels[baseline] != "default";
+            let is_unsaid = !mentions(&dimension.name, &WORDS.swappable) && !has_baseline;
+            let likelihood = (likelihood(dimension), is_named_like_work(dimension), is_unsaid);
+            // The bits of positive floats are in their order.
             (Some(*d) != chosen, is_seldom_varied(dataset, *d), likelihood, is_many, reason, !size.to_bits())
         });
     }
@@ -94,7 +97,7 @@ fn mixes_two_things(labels: &[String]) -> bool {
     controls.any(|other| other != subject) || (is_among && parts.iter().any(|(_, rest)| !rest.starts_with(subject)))
 }
 
-/// Whether labels name outcomes, operations, amounts, single runs, or weak scaling beside another problem.
+/// Whether labels name outcomes, parts of a whole, operations, amounts, single runs, or weak scaling beside another problem.
 fn divides_the_work(name: &str, labels: &[String]) -> bool {
     let sample = || labels.iter().take(measure::REACH);
     let is_operation = |label: &String| words::of(label).first().is_some_and(|verb| WORDS.operations.has(verb));
@@ -105,6 +108,7 @@ fn divides_the_work(name: &str, labels: &[String]) -> bool {
     let is_command_line = |label: &String| name == "command" && label.contains(' ');
     let weak = sample().filter(|label| words::of(label).iter().any(|word| word == "weak")).count();
     sample().all(|label| WORDS.outcomes.has(&label.to_lowercase()))
+        || remainder(labels).is_some()
         || (measure::most(sample(), is_operation) && !sample().all(is_command_line))
         || (measure::most(sample(), |label| verb(label).is_some())
             && measure::count_distinct(sample().filter_map(verb)) >= measure::SEVERAL

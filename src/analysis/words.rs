@@ -1,6 +1,6 @@
 //! The word lists of `words.toml`.
 
-use crate::names::words;
+use crate::names::{REACH, SEVERAL, words};
 use crate::word_list::{WordList, word_lists};
 
 word_lists!(
@@ -8,7 +8,7 @@ word_lists!(
     validation_splits, training_splits, workers, trials, objectives, knobs, amounts, model_keys, input_keys,
     amount_keys, machine_keys, packagings, sizes, losses, slices, outcomes, notes, operations, scalings, devices,
     tokens, produced, totals, errors, lengths, multiples, example_counts, given_work, file_kinds, clocks, wholes,
-    likenesses, vague_qualities, preparations, averages, ranks, halves, yields, references,
+    likenesses, vague_qualities, preparations, averages, ranks, halves, yields, references, remainders,
 );
 
 /// Whether a list has some word of a name, or that word's singular.
@@ -19,6 +19,11 @@ pub fn mentions(name: &str, list: &WordList) -> bool {
 /// Whether a case is called `all` or `macro avg`.
 pub fn names_a_total(label: &str) -> bool {
     WORDS.wholes.has(&label.to_lowercase()) || words::of(label).last().is_some_and(|last| WORDS.averages.has(last))
+}
+
+/// The level, such as `other`, by which several are the parts of a whole.
+pub fn remainder(labels: &[String]) -> Option<&String> {
+    labels.iter().take(REACH).find(|label| labels.len() >= SEVERAL && WORDS.remainders.has(&label.to_lowercase()))
 }
 
 /// Whether a case is called `published` or `local_baseline`.

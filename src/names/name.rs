@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::memo::Memo;
 use super::vocabulary::WORDS;
 use super::{Facet, Tag, Tags, statistic, units, words};
@@ -33,7 +35,7 @@ impl Name {
     /// Reads keys from the record down. An array's key also loses its plural and words such as `values`.
     pub fn parse<K: AsRef<str>>(keys: &[K], is_array: bool) -> Self {
         thread_local!(static KNOWN: Memo<Name> = Memo::default());
-        let mut question = Vec::with_capacity(64);
+        let mut question = SmallVec::<[u8; 128]>::new();
         question.push(u8::from(is_array));
         for key in keys {
             // No text has this byte.

@@ -127,6 +127,14 @@ pub fn levels(dimension: &Dimension, levels: &[usize]) -> String {
     short_list(level_texts(dimension, levels), 4)
 }
 
+/// `3 engines`, or some of their names where nothing says what they are.
+pub fn all_levels(dimension: &Dimension) -> String {
+    match is_named(dimension) {
+        true => format!("{} {}", number::count(dimension.levels.len()), plural(dimension)),
+        false => levels(dimension, &Vec::from_iter(0..dimension.levels.len())),
+    }
+}
+
 /// `request rate 1 to 16 req/s`
 pub fn from_to(dimension: &Dimension, from: usize, to: usize) -> String {
     level_texts(dimension, &[from, to]).join(" to ")

@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::hearing::Hearing;
-use crate::analysis::words::{WORDS, names_a_reference, names_a_total};
+use crate::analysis::words::{WORDS, names_a_reference, names_a_total, remainder};
 use crate::analysis::{Contest, Merit, differing_settings, groups, is_knob, is_named, is_swappable, measured};
 use crate::model::wording::{lower_first, short_list};
-use crate::model::{number, stats};
+use crate::model::{Meaning, number, stats};
 
 /// The share of the results that a ranking must hold.
 const MOST_RESULTS: f64 = 2.0 / 3.0;
@@ -30,6 +30,7 @@ pub(super) fn objection(hearing: &Hearing) -> Option<String> {
         Hearing::shared_control,
         Hearing::nameless_cases,
         Hearing::totals_among_cases,
+        Hearing::parts_as_cases,
         Hearing::references_among_cases,
     ];
     checks.into_iter().find_map(|check| check(hearing))
@@ -166,6 +167,13 @@ impl Hearing<'_> {
             Some(format!("the case “{total}” seems to sum up the others, and would count them twice"))
         };
         self.ranking()?.varied().iter().find_map(is_total)
+    }
+
+    /// The parts of a profile add up, so the largest decides.
+    fn parts_as_cases(&self) -> Option<String> {
+        let factors = self.ranking().filter(|_| self.measure().meaning == Meaning::Time)?.varied();
+        let rest = factors.iter().find_map(|factor| remainder(&self.dataset.dimensions[*factor].level_labels))?;
+        Some(format!("the case “{rest}” suggests parts of one run, and a mean would weigh small and large ones alike"))
     }
 
     /// A column such as `published_tps` stands beside each rival's result, and was not measured on that rival.

@@ -2,11 +2,13 @@
 //!
 //! None proves a misreading, so they count only while the question is a guess.
 
+use itertools::Itertools;
+
 use crate::analysis::words::{WORDS, mentions};
 use crate::analysis::{Analysis, Merit, differing_settings, is_knob, is_named, is_swappable, lines};
-use crate::model::wording::aside;
+use crate::model::wording::{aside, lower_first};
 use crate::model::{Better, Dimension, Estimate, Level, Meaning, Statistic};
-use crate::names::words;
+use crate::names::{count_distinct, words};
 
 /// The share of rows with a wide spread that makes it the rule.
 const OFTEN: f64 = 0.25;
@@ -16,6 +18,7 @@ pub(super) fn objection(analysis: &Analysis, metric: usize) -> Option<String> {
         nameless_sweep(analysis)
             .or_else(|| moments(analysis))
             .or_else(|| outcome_as_axis(analysis))
+            .or_else(|| relay(analysis))
             .or_else(|| sawtooth(analysis, metric))
     });
     of_axis
@@ -48,6 +51,21 @@ fn outcome_as_axis(analysis: &Analysis) -> Option<String> {
     let is_alone = || differing_settings(dataset, &lines(dataset, 0..dataset.rows.len(), along)).len() < 2;
     (!is_crossed && !is_knob(axis) && !mentions(&axis.name, &WORDS.amounts) && !is_regular(axis) && !is_alone())
         .then(|| format!("{} may be an outcome of the runs, and no setting", axis.noun()))
+}
+
+/// Methods that were swept over different stretches of an axis fit into one line, which is that of neither.
+fn relay(analysis: &Analysis) -> Option<String> {
+    let (dataset, along) = (analysis.dataset, analysis.x().filter(|_| analysis.timeline().is_none())?);
+    let mut methods = dataset.attributes.iter().positions(|method| mentions(&method.name, &WORDS.swappable)).peekable();
+    let lines = methods.peek().map(|_| lines(dataset, 0..dataset.rows.len(), along))?;
+    let changes = |method: &usize| {
+        let names = |line: &[usize]| {
+            count_distinct(line.iter().filter_map(|row| dataset.rows.at(*row).attributes.get(*method)?.as_text()))
+        };
+        !dataset.attributes[*method].is_provenance && lines.iter().any(|line| (2..line.len()).contains(&names(line)))
+    };
+    let method = lower_first(&dataset.attributes[methods.find(changes)?].label);
+    Some(format!("the {method} changes along {}, so a line would join unlike runs", dataset.dimensions[along].noun()))
 }
 
 /// A curve that leaps up and down again and again joins rows of two kinds.

@@ -17,6 +17,7 @@ const MOST_FAILURES: f64 = 0.2;
 pub(super) fn objection(hearing: &Hearing) -> Option<String> {
     let checks = [
         Hearing::failed_work,
+        Hearing::failed_items,
         Hearing::less_output,
         Hearing::empty_handed,
         Hearing::standstill,
@@ -49,6 +50,24 @@ impl Hearing<'_> {
         let leader: Vec<f64> = contest.cases.iter().filter_map(|case| share(case[0])).collect();
         let usual = stats::median(&leader).filter(|share| *share > MOST_FAILURES)?;
         Some(format!("about {} of the requests failed for {}", number::percent(usual), self.name(contest.cases[0][0])))
+    }
+
+    /// An item that failed has no verdict, and may well be a hard one.
+    fn failed_items(&self) -> Option<String> {
+        let dataset = self.dataset;
+        let is_score = self.measure().meaning == Meaning::Quality && self.measure().better == Some(Better::Higher);
+        let counts = |noun: &str| dataset.metric_named(noun).zip(dataset.metric_named(&format!("failed_{noun}")));
+        let (contest, (scored, failed)) =
+            self.ranking().filter(|_| is_score).zip(counts("samples").or(counts("requests")))?;
+        let over_all = |row: usize| {
+            let [score, scored, failed] =
+                [self.metric, scored, failed].map(|metric| dataset.rows.at(row).value(metric));
+            Some(score? * scored? / (scored? + failed?))
+        };
+        let total = |place: usize| contest.cases.iter().map(|case| over_all(case[place])).sum::<Option<f64>>();
+        let ahead = (1..contest.levels.len()).find(|place| total(*place).zip(total(0)).is_some_and(|(a, b)| a > b))?;
+        let [first, other] = [0, ahead].map(|place| self.name(contest.cases[0][place]));
+        Some(format!("{first} leads where its failures are left out, and {other} where they count as wrong"))
     }
 
     fn less_output(&self) -> Option<String> {

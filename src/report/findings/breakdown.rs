@@ -3,7 +3,7 @@
 use super::pair::best_comparison;
 use crate::analysis::{Analysis, Breakdown, lines, measured, reference_line, speedup, tail_rank};
 use crate::model::wording::{aside, list, upper_first};
-use crate::model::{Better, Statistic, number, unit};
+use crate::model::{Better, Statistic, number, stats, unit};
 
 /// The two rows whose difference the page explains: a compared case, else the ends of a sweep.
 pub fn explained_rows(analysis: &Analysis, breakdown: &Breakdown) -> Option<[usize; 2]> {
@@ -13,7 +13,11 @@ pub fn explained_rows(analysis: &Analysis, breakdown: &Breakdown) -> Option<[usi
     compared.map(|cell| [cell.baseline_row, cell.candidate_row]).or_else(|| {
         let lines = lines(dataset, measured(dataset, breakdown.whole), analysis.sweeps.first()?.dimension);
         let line = reference_line(dataset, &lines).filter(|line| line.len() > 1)?;
-        Some([*line.first()?, *line.last()?])
+        let (ends, value) =
+            ([*line.first()?, *line.last()?], |row: &usize| dataset.rows.at(*row).value(breakdown.whole));
+        // Ends that lie nearer than the points between them show no change to explain.
+        let (least, most) = stats::extent(line.iter().filter_map(value))?;
+        ((value(&ends[0])? - value(&ends[1])?).abs() * 2.0 >= most - least).then_some(ends)
     })
 }
 

@@ -6,7 +6,7 @@ use crate::analysis::{
 };
 use crate::model::unit::DisplayUnit;
 use crate::model::wording::{aside, list, share_of};
-use crate::model::{Better, ComparedCell, Comparison, Finding, FindingKind, Metric, number, stats};
+use crate::model::{Better, ComparedCell, Comparison, Estimate, Finding, FindingKind, Metric, number, stats};
 use crate::report::words;
 
 pub const ONE_VALUE: &str = " With one value a side, no interval is possible.";
@@ -431,7 +431,10 @@ impl<'a> Pair<'a> {
         let cells = &self.comparison.cells;
         let rows = cells.iter().flat_map(|cell| [cell.baseline_row, cell.candidate_row]);
         let mut sides = rows.filter_map(|row| self.analysis.dataset.rows.at(row).cell(self.comparison.metric));
-        let has_spread = sides.any(|side| side.n() > Some(1) || side.sd().is_some() || side.interval().is_some());
+        // The standard error of a lone curve's final level is only its jitter.
+        let error = |side: &Estimate| side.se().filter(|_| self.analysis.dataset.sums_up.is_none());
+        let has_spread =
+            sides.any(|side| side.n() > Some(1) || side.sd().or(error(side)).is_some() || side.interval().is_some());
         let known = cells.iter().filter(|cell| cell.ranges_overlap.is_some()).count();
         match (self.outcome.tested, known, cells.iter().filter(|cell| cell.ranges_overlap == Some(true)).count()) {
             (1.., ..) => String::new(),

@@ -114,7 +114,7 @@ pub fn repeats(analysis: &Analysis) -> Option<String> {
         let is_repeated = |row: Row| row.cells.iter().flatten().any(|cell| cell.n() > Some(1));
         (has_spread || !dataset.rows.iter().any(is_repeated)).then_some(())?;
         let text = if has_spread {
-            "The file stores a spread for each value, but not the runs behind it."
+            "Each value has a spread, but the files hold no runs behind it."
         } else {
             "The files hold one value for each, so nothing shows how well it would repeat."
         };

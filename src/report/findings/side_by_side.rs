@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::claim::Claim;
-use crate::analysis::{Analysis, Contest, Merit, is_swappable};
-use crate::model::unit::DisplayUnit;
+use crate::analysis::{Analysis, Contest, Merit, is_swappable, unlike_lengths};
+use crate::model::unit::{self, DisplayUnit};
 use crate::model::wording::{aside, list, upper_first};
 use crate::model::{Finding, FindingKind, Row, number};
 use crate::report::words;
@@ -61,7 +61,7 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
                     .unwrap_or((*value, *value))
             };
             let low = valued.iter().min_by(|a, b| ends(a).0.total_cmp(&ends(b).0))?;
-            let high = valued.iter().max_by(|a, b| ends(a).1.total_cmp(&ends(b).1)).filter(|high| high.0 != low.0)?;
+            let high = valued.iter().max_by(|a, b| ends(a).1.total_cmp(&ends(b).1)).filter(|high| high.1 != low.1)?;
             format!("runs from {} to {}, among {}", one(low), one(high), number::count(valued.len()))
         };
         let claim = Claim::on(dataset, FindingKind::Description, *metric, rows.iter().copied());
@@ -70,7 +70,20 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
     // Tools count memory and the like each in their own way.
     let is_aim = |metric: usize| matches!(Merit::of(&dataset.metrics[metric]), Merit::Speed | Merit::Quality);
     let is_told = |metric: &&usize| **metric == contest.metric || is_aim(**metric);
-    analysis.headline.iter().filter(is_told).zip(openings).filter_map(finding).collect()
+    let mut found: Vec<Finding> = analysis.headline.iter().filter(is_told).zip(openings).filter_map(finding).collect();
+    if let Some(first) = found.first_mut().filter(|_| Merit::of(&dataset.metrics[contest.metric]) == Merit::Speed) {
+        first.text.extend(unlike_work(&contest, &rows));
+    }
+    found
+}
+
+fn unlike_work(contest: &Contest, rows: &[usize]) -> Option<String> {
+    let (dataset, shortfall) = (contest.dataset, unlike_lengths(contest.dataset, rows)?);
+    let [less, more] = shortfall.rows.map(|row| dataset.rows.at(row)).map(|row| {
+        let count = unit::quantity(row.value(shortfall.count).unwrap_or(0.0), None);
+        format!("{count} for {}", dataset.phrase(row, [contest.dimension]))
+    });
+    Some(format!(" Their work differs: {} is {less} and {more}.", dataset.metrics[shortfall.count].noun()))
 }
 
 /// Rivals in one file were measured together. Where several files each hold several, only the fullest is quoted.

@@ -8,6 +8,7 @@ mod impressions;
 mod objections;
 mod odd_data;
 mod planning;
+mod rivals_and_parts;
 mod unsure;
 
 use serde_json::Value;

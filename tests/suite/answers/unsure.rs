@@ -116,7 +116,10 @@ fn a_study_beside_the_main_one_needs_a_plain_question() {
         project.read("output/index.md")
     };
     let unclear = index("label,wait\nnear,12.5\nmid,31.7\nfar,88.1\n");
-    assert!(unclear.contains("fox has 1.35×") && unclear.contains("The files give wait, in 3 rows."), "{unclear}");
+    assert!(
+        unclear.contains("fox has 1.35×") && unclear.contains("The files give wait for near, mid and far, in 3 rows."),
+        "{unclear}"
+    );
     assert!(index("codec,wait_ms\nnear,12.5\nmid,31.7\nfar,88.1\n").contains("near has the lowest"));
 }
 
