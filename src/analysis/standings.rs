@@ -37,6 +37,7 @@ pub fn standings(analysis: &Analysis) -> Option<Dataset> {
     }
 
     let tally = contest.tally(cases);
+    let ties = if tally.iter().map(|(wins, _)| wins).sum::<usize>() < cases.len() { ", ties aside" } else { "" };
     let mut places = vec![None; rivals.levels.len()];
     contest.levels.iter().enumerate().for_each(|(place, level)| places[*level] = Some(place));
     let row = |(level, (wins, entries)): (usize, (usize, usize))| {
@@ -52,7 +53,7 @@ pub fn standings(analysis: &Analysis) -> Option<Dataset> {
     let which = if objective.better == Some(Better::Lower) { "lowest" } else { "highest" };
     let counted =
         |name: &str, label: String| Metric { meaning: Meaning::Count, ..named(name, label, &Metric::default()) };
-    let wins = counted("wins", format!("Cases with the {which} {}", objective.noun()));
+    let wins = counted("wins", format!("Cases with the {which} {}{ties}", objective.noun()));
     let metrics = if is_ragged {
         vec![Metric { meaning: Meaning::Other, better: Some(Better::Higher), ..wins }, counted("cases", "Cases".into())]
     } else {

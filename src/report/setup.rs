@@ -26,11 +26,12 @@ pub fn setup(analysis: &Analysis) -> Vec<String> {
     let named = |name: &str| {
         let is_named = |key: &str| key.strip_suffix(name).is_some_and(|head| head.is_empty() || head.ends_with('.'));
         let texts = context.iter().zip(&flat_keys).filter_map(|((key, entry), flat)| match &entry.value {
-            Level::Text(text) if is_named(key) || flat == name => Some(first_item(text)),
+            Level::Text(text) if is_named(key) || flat == name => Some(text),
             _ => None,
         });
         // Where there are several, each is that of some of the results.
-        texts.unique().exactly_one().ok()
+        let is_list = |text: &str| text.contains(", ") && !KEYS.hardware.has(name);
+        texts.map(|text| (!is_list(text)).then(|| first_item(text))).unique().exactly_one().ok()?
     };
     let sizes =
         context.iter().filter(|(key, entry)| is_size(key) && entry.value.as_number().is_some_and(f64::is_finite));
@@ -44,7 +45,9 @@ pub fn setup(analysis: &Analysis) -> Vec<String> {
     let subjects = [&KEYS.models, &KEYS.engines, &KEYS.hardware, &KEYS.precisions, &KEYS.datasets];
     let varies = |names: &WordList| {
         let dimensions = analysis.dataset.dimensions.iter().filter(|dimension| dimension.levels.len() > 1);
-        dimensions.map(|dimension| &dimension.name).any(|name| names.has(name))
+        let attributes = analysis.dataset.attributes.iter().filter(|attribute| !attribute.is_provenance);
+        let mut varied = dimensions.map(|dimension| &dimension.name).chain(attributes.map(|attribute| &attribute.name));
+        varied.any(|name| names.has(name))
     };
     let subjects = subjects.iter().filter(|names| !varies(names));
     let is_name = |text: &String| !analysis.experiment.is_from_logs() || !crate::names::words::is_sentence(text);

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Class, Survey, WORDS, status};
 use crate::infer::Column;
 use crate::model::{Level, Progression, Row};
-use crate::names::{MOST_RUNS, Tag, Tags, words};
+use crate::names::{MOST_RUNS, Tag, Tags, majority, words};
 use crate::source::cell;
 
 /// Why each row failed. Few do, so the reasons are kept apart from the rows.
@@ -62,7 +62,10 @@ fn empty_rows(survey: &Survey, frame: usize, is_log: bool) -> Vec<(u32, Arc<str>
     let is_tally = |column: &Column| column.says(Tag::Outcome) && column.data.is_numeric();
     let is_marked = |row| survey.columns(frame).any(|(marks, _)| is_tally(marks) && marks.data.first(row).is_some());
     let has_number = |row: usize| values(row).any(|value| !value.is_nan());
-    let is_gap_telling = !is_log && !frames.all[frame].is_melted && rows.clone().any(has_number);
+    // What half of the rows lack is optional, where numbers that nobody would choose stand beside it.
+    let has_others = || survey.of_class(frame, Class::Unnamed).any(|other| !other.data.looks_chosen());
+    let is_optional = || !majority(rows.clone(), has_number) && has_others();
+    let is_gap_telling = !is_log && !frames.all[frame].is_melted && rows.clone().any(has_number) && !is_optional();
     // A score shows that a run took place. Its zeros must be known as placeholders, or they would win.
     let has = |row: usize, tags: Tags| {
         measured.iter().any(|column| column.name().tags.has(tags) && column.data.first(row) > Some(0.0))

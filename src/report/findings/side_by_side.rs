@@ -1,6 +1,7 @@
 //! The rivals' values in one case, where they may not be ranked.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::claim::Claim;
 use crate::analysis::{Analysis, Contest, Merit, is_swappable, unlike_lengths};
@@ -33,8 +34,7 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
     };
     let file = file.map(|file| format!("in {file}, ")).unwrap_or_default();
     let scope = if case.is_empty() { file } else { format!("{file}at {case}{}, ", aside(&among)) };
-    let openings = [scope.clone(), if scope.is_empty() { String::new() } else { "there, ".to_owned() }];
-    let finding = |(metric, opening): (&usize, String)| {
+    let finding = |metric: &usize| {
         let values: Vec<f64> = rows.iter().map(|row| dataset.rows.at(*row).value(*metric)).collect::<Option<_>>()?;
         let measure = &dataset.metrics[*metric];
         // A speed of 0 is a placeholder as often as a measurement.
@@ -65,12 +65,15 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
             format!("runs from {} to {}, among {}", one(low), one(high), number::count(valued.len()))
         };
         let claim = Claim::on(dataset, FindingKind::Description, *metric, rows.iter().copied());
-        Some(claim.worded(upper_first(&format!("{opening}{} {told}.", measure.noun()))))
+        Some((claim, format!("{} {told}.", measure.noun())))
     };
     // Tools count memory and the like each in their own way.
     let is_aim = |metric: usize| matches!(Merit::of(&dataset.metrics[metric]), Merit::Speed | Merit::Quality);
     let is_told = |metric: &&usize| **metric == contest.metric || is_aim(**metric);
-    let mut found: Vec<Finding> = analysis.headline.iter().filter(is_told).zip(openings).filter_map(finding).collect();
+    let openings = [scope.as_str(), if scope.is_empty() { "" } else { "there, " }];
+    let told = analysis.headline.iter().filter(is_told).take(openings.len()).filter_map(finding).zip(openings);
+    let mut found =
+        Vec::from_iter(told.map(|((claim, text), opening)| claim.worded(upper_first(&format!("{opening}{text}")))));
     if let Some(first) = found.first_mut().filter(|_| Merit::of(&dataset.metrics[contest.metric]) == Merit::Speed) {
         first.text.extend(unlike_work(&contest, &rows));
     }
@@ -86,12 +89,16 @@ fn unlike_work(contest: &Contest, rows: &[usize]) -> Option<String> {
     Some(format!(" Their work differs: {} is {less} and {more}.", dataset.metrics[shortfall.count].noun()))
 }
 
-/// Rivals in one file were measured together. Where several files each hold several, only the fullest is quoted.
+/// Rivals in one file were measured together. Where several files each hold several, and none shares a row with
+/// another, only the fullest is quoted.
 fn of_one_file<'a>(contest: &Contest<'a>, rows: Vec<usize>) -> (Vec<usize>, Option<&'a str>) {
     let mut by_file: IndexMap<Option<&str>, Vec<usize>> = IndexMap::new();
     rows.iter().for_each(|row| by_file.entry(contest.file_of(*row)).or_default().push(*row));
     by_file.retain(|_, rows| rows.len() > 1);
-    let is_mixed = by_file.len() > 1;
+    let files = |row: &usize| {
+        contest.dataset.rows.at(*row).cell(contest.metric).into_iter().flat_map(|cell| cell.sources.files())
+    };
+    let is_mixed = by_file.len() > 1 && rows.iter().all(|row| files(row).all_equal());
     let fullest = by_file.into_iter().rev().max_by_key(|(_, rows)| rows.len()).filter(|_| is_mixed);
     fullest.map_or((rows, None), |(file, rows)| (rows, file))
 }

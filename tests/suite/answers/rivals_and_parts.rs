@@ -115,3 +115,43 @@ fn many_unlike_rivals_still_give_one_series() {
     let wanted = "(one of 9 series), throughput is 11.3 tok/s at concurrency 1 and 90.4 tok/s at concurrency 8.";
     assert_withheld(&page, &[wanted]);
 }
+
+#[test]
+fn test_sets_with_their_own_totals_are_the_cases() {
+    let file = |gain: f64| {
+        let set = |name: &str, accuracy: f64, total: u32| {
+            format!("\"{name}\": {{\"accuracy\": {}, \"total\": {total}}}", accuracy + gain)
+        };
+        format!("{{{}, {}, {}}}", set("sums", 71.4, 1319), set("proofs", 51.6, 503), set("riddles", 27.8, 1324))
+    };
+    let page = project(&[("oak.json", &file(0.0)), ("elm.json", &file(3.1))]).experiment();
+    assert_eq!(page["findings"][0]["winner"], "elm", "{}", said(&page));
+}
+
+#[test]
+fn the_first_quotation_names_its_case() {
+    let row = |(name, task, rate, wait): (&str, &str, f64, f64)| format!("{name},{task},{rate},{wait}\n");
+    let file = |rows: [(&str, &str, f64, f64); 2]| format!("name,task,tok_s,latency_ms\n{}", rows.map(row).concat());
+    let raw = file([("raw_output", "chat", 0.0, 119.3), ("raw_output", "code", 0.0, 374.1)]);
+    let text = raw + &[("burst", "chat", 41.7, 88.2), ("burst", "code", 52.3, 201.9)].map(row).concat();
+    let page = study(&text);
+    assert!(said(&page).starts_with("At c"), "{}", said(&page));
+}
+
+#[test]
+fn a_list_of_precisions_is_no_shared_setting() {
+    let text = r#"{"quantization": "Q2_K, Q4_K_M", "runs": [{"engine": "oak", "tok_s": 15.96}, {"engine": "elm", "tok_s": 13.06}]}"#;
+    let shown = |text: &str| project(&[("a.json", text)]).succeed(&["show"]).stdout.lines().nth(1).unwrap().to_owned();
+    assert!(!shown(text).contains("Q2_K"), "{}", shown(text));
+    assert!(shown(&text.replace(", Q4_K_M", "")).contains("Q2_K"));
+}
+
+#[test]
+fn a_count_of_wins_says_that_it_leaves_ties_out() {
+    let rows = |task: u32| {
+        let score = |(model, passed): (&str, u32)| format!("{model},task {task},{}\n", u32::from(task < passed));
+        [("oak", 9), ("elm", 5), ("ash", 2)].map(score).concat()
+    };
+    let page = study(&format!("method,task,accuracy\n{}", (0..10).map(rows).collect::<String>()));
+    assert!(page.to_string().contains("Cases with the highest accuracy, ties aside"));
+}

@@ -133,3 +133,12 @@ fn a_solver_that_gave_up_has_no_time() {
     // A search that finds nothing has run to its end.
     assert_eq!(cell(&read("a.csv", &text("2.2e-9")), "elm", "runtime")["value"], 0.02);
 }
+
+#[test]
+fn rows_that_lack_an_optional_count_have_their_results() {
+    let text = r#"[{"judge": "oak", "left": 19, "right": 37, "error": 1}, {"judge": "elm", "left": 28, "right": 23},
+        {"judge": "ash", "left": 41, "right": 17}]"#;
+    let experiment = read("a.json", text);
+    assert_eq!(cell(&experiment, "elm", "left")["value"], 28.0);
+    assert!(!experiment.to_string().contains("no measurements"));
+}
