@@ -77,9 +77,12 @@ pub fn ordered(dataset: &Dataset, usual: &[usize], along: Option<usize>, is_time
         metrics.retain(|metric| !is_of_training(*metric));
     }
     let objective = quality.unwrap_or_else(|| {
-        // Of times that only their unit shows to be such, the first has no claim to be the result.
-        let is_by_unit = |metric: &Metric| !metric.headline && !words::tags(&metric.quantity).has(Tags::MEASURE);
-        let is_open = is_by_unit(&dataset.metrics[first]) && dataset.metrics[first].meaning == Meaning::Time;
+        let is_sure = |metric: usize| {
+            let contest = along.and_then(|along| Contest::of(dataset, along, metric));
+            contest.is_some_and(|contest| contest.duel(0, contest.levels.len() - 1).edge() == Edge::Ahead)
+        };
+        // A tie on one of several stages says nothing of the others.
+        let is_open = usual.len() > 1 && is_stage(&dataset.metrics[first]) && !is_sure(first);
         let is_served = |metric: &usize| {
             let measure = &dataset.metrics[*metric];
             merit(*metric) == Merit::Speed
@@ -92,10 +95,6 @@ pub fn ordered(dataset: &Dataset, usual: &[usize], along: Option<usize>, is_time
         let rate = usual.iter().copied().find(|metric| is_first_token && is_rate(metric)).unwrap_or(first);
         let most_varied = largest(&mut usual.iter().copied().filter(is_served));
         let factor = |metric: usize| if metric == first { A_THIRD_MORE } else { CLEARLY };
-        let is_sure = |metric: usize| {
-            let contest = along.and_then(|along| Contest::of(dataset, along, metric));
-            contest.is_some_and(|contest| contest.duel(0, contest.levels.len() - 1).edge() == Edge::Ahead)
-        };
         let leads =
             |(metric, effect): &(usize, f64)| *effect > (size(rate) * factor(*metric)).max(MARGIN) && is_sure(*metric);
         most_varied.filter(leads).map_or(rate, |(metric, _)| metric)
@@ -119,6 +118,12 @@ pub fn ordered(dataset: &Dataset, usual: &[usize], along: Option<usize>, is_time
     let all: indexmap::IndexSet<usize> =
         moved.map(|(metric, _)| metric).into_iter().chain(costs).chain(metrics).chain(flattered).collect();
     all.into_iter().collect()
+}
+
+/// Whether only its unit shows a metric to be a time, and nothing that it is a whole.
+fn is_stage(metric: &Metric) -> bool {
+    let is_named = words::tags(&metric.quantity).has(Tags::MEASURE) || mentions(&metric.quantity, &WORDS.wholes);
+    metric.meaning == Meaning::Time && !metric.headline && !is_named
 }
 
 /// Whether a duration is short for want of output.

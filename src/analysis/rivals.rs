@@ -109,6 +109,7 @@ fn divides_the_work(name: &str, labels: &[String]) -> bool {
     let weak = sample().filter(|label| words::of(label).iter().any(|word| word == "weak")).count();
     sample().all(|label| WORDS.outcomes.has(&label.to_lowercase()))
         || remainder(labels).is_some()
+        || (sample().all(|label| WORDS.length_classes.has(label)) && !mentions(name, &WORDS.subjects))
         || (measure::most(sample(), is_operation) && !sample().all(is_command_line))
         || (measure::most(sample(), |label| verb(label).is_some())
             && measure::count_distinct(sample().filter_map(verb)) >= measure::SEVERAL

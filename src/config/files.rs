@@ -10,7 +10,8 @@ pub const FILE_NAME: &str = "book.toml";
 
 /// Text in whatever encoding its editor saved, with `\n` line ends.
 pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
-    Ok(encoding::decode(read_bytes(path)?).replace("\r\n", "\n"))
+    // NUL is replaced as in CommonMark, since it marks the places of exhibits in a page.
+    Ok(encoding::decode(read_bytes(path)?).replace("\r\n", "\n").replace('\0', "\u{fffd}"))
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::vocabulary::{LEXICON, WORDS};
 use super::{Tag, count_distinct, sense, stamp, words};
-use crate::model::{Level, unit, wording};
+use crate::model::{Level, wording};
 
 /// Labels no longer than this keep the words that they share.
 const SHORT: usize = 22;
@@ -34,8 +34,6 @@ pub fn of_words(words: &[String]) -> String {
 
 /// A quantity's label. Its key may leave the noun to the unit: `peak_rss_mb`, `elapsed_s`.
 pub fn of_quantity(words: &[String], unit: Option<&str>) -> String {
-    // The `in` of `sent_in_ms` goes with the unit. That of `network_in_mb` may be a direction.
-    let words = words.strip_suffix(&["in".to_owned()]).filter(|_| unit.is_some_and(unit::is_time)).unwrap_or(words);
     let (last, before) = words.split_last().map_or(("", words), |(last, before)| (last, before));
     let noun = match unit.map(sense::noun) {
         _ if WORDS.clocks.has(last) => " time",

@@ -30,7 +30,8 @@ pub fn setup(analysis: &Analysis) -> Vec<String> {
             _ => None,
         });
         // Where there are several, each is that of some of the results.
-        let is_list = |text: &str| text.contains(", ") && !KEYS.hardware.has(name);
+        // Drafts may follow the main model, and details a machine's name.
+        let is_list = |text: &str| text.contains(", ") && !KEYS.models.has(name) && !KEYS.hardware.has(name);
         texts.map(|text| (!is_list(text)).then(|| first_item(text))).unique().exactly_one().ok()?
     };
     let sizes =
@@ -45,9 +46,7 @@ pub fn setup(analysis: &Analysis) -> Vec<String> {
     let subjects = [&KEYS.models, &KEYS.engines, &KEYS.hardware, &KEYS.precisions, &KEYS.datasets];
     let varies = |names: &WordList| {
         let dimensions = analysis.dataset.dimensions.iter().filter(|dimension| dimension.levels.len() > 1);
-        let attributes = analysis.dataset.attributes.iter().filter(|attribute| !attribute.is_provenance);
-        let mut varied = dimensions.map(|dimension| &dimension.name).chain(attributes.map(|attribute| &attribute.name));
-        varied.any(|name| names.has(name))
+        dimensions.map(|dimension| &dimension.name).any(|name| names.has(name))
     };
     let subjects = subjects.iter().filter(|names| !varies(names));
     let is_name = |text: &String| !analysis.experiment.is_from_logs() || !crate::names::words::is_sentence(text);

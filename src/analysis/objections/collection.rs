@@ -171,7 +171,8 @@ impl Hearing<'_> {
 
     /// The parts of a profile add up, so the largest decides.
     fn parts_as_cases(&self) -> Option<String> {
-        let factors = self.ranking().filter(|_| self.measure().meaning == Meaning::Time)?.varied();
+        let is_divided = |contest: &&Contest| contest.cases.iter().any(|case| contest.best_of(case) != Some(case[0]));
+        let factors = self.ranking().filter(|_| self.measure().meaning == Meaning::Time).filter(is_divided)?.varied();
         let rest = factors.iter().find_map(|factor| remainder(&self.dataset.dimensions[*factor].level_labels))?;
         Some(format!("the case “{rest}” suggests parts of one run, and a mean would weigh small and large ones alike"))
     }

@@ -100,7 +100,7 @@ impl ClueFinder<'_> {
         let has_a_number = |setting: &Setting| {
             // A method may have a seed to itself, so a label must be finer than the runs' numbers, or only spell them.
             let is_telling = |index: &&Setting| match index.class {
-                Class::Repeat => index.levels() < setting.levels() || is_template(setting, index),
+                Class::Repeat => index.levels() < setting.levels() || spells_run(setting, index),
                 class => class == Class::Request,
             };
             self.settings.iter().filter(is_telling).any(|index| index.levels() > 1 && setting.decides(index))
@@ -108,6 +108,13 @@ impl ClueFinder<'_> {
         let others = self.settings.iter().filter(|other| other.class.is_set() && !has_a_number(other));
         has_a_number(label) && self.index.is_some_and(|index| index.by(others).is_complete())
     }
+}
+
+/// `out_seed7.json` beside `seed`, or `t2` in a path beside `trial`. `llama2` is a name, whichever run it was.
+fn spells_run(label: &Setting, index: &Setting) -> bool {
+    let letters = label.coded.texts().next().unwrap_or_default().replace(char::is_numeric, " ");
+    let is_initial = label.field.kind == Kind::Path && letters.trim().len() == 1;
+    (is_initial || words::tags(&letters).has(Tag::Repeat)) && is_template(label, index)
 }
 
 /// The sum of the clues that hold.

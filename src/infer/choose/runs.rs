@@ -131,7 +131,20 @@ fn requests(
             .iter()
             .any(|column| status::is_verdict(column) && !within.decides(&column.data.coded()))
     };
-    let looks_so = || is_long(&within) && (are_scored() || (are_of_requests(results) && (has_times || has_lengths())));
+    // Timed repeats of one input may each have been checked too.
+    let is_of_item = |other: &Setting| {
+        other.class == Class::Counter
+            || other.class == Class::Provenance
+            || (!other.is_numeric() && other.class < Class::Result)
+    };
+    let are_items = || {
+        !results.iter().any(|result| result.field.is_timed())
+            || settings.iter().any(|other| is_of_item(other) && varies(other))
+    };
+    let looks_so = || {
+        is_long(&within)
+            && ((are_scored() && are_items()) || (are_of_requests(results) && (has_times || has_lengths())))
+    };
     let is_sample = |column: &&Column| column.field.hint.over == Some(Over::Requests) && is_raw(column);
     let is_stated = matches!(over, Some(Over::Requests | Over::RequestsByRun)) || majority(results, is_sample);
     let is_told = is_stated || is_indexed || branch.last().is_some_and(lists_them);

@@ -84,11 +84,12 @@ pub fn is_verdict(Column { field, data, .. }: &Column) -> bool {
     WORDS.verdicts.has(&field.name.key_words.join("_")) && data.coded().given().all(is_flag)
 }
 
-/// Whether a flag such as `found` is false just where another result is missing, so that it marks solves that gave up.
+/// Whether a flag such as `found` is false just where a residual is missing, so that it marks solves that gave up.
 pub fn marks_solutions(Column { field, data, .. }: &Column, columns: &[Column]) -> bool {
     let is_solved = |row: usize| data.first(row) == Some(1.0);
     let follows = |other: &Column| other.data.rows().all(|row| other.data.first(row).is_some() == is_solved(row));
-    WORDS.solutions.has(field.key()) && !data.is_constant() && columns.iter().any(follows)
+    let mut residuals = columns.iter().filter(|other| other.says(Tag::Loss | Tag::Errors));
+    WORDS.solutions.has(field.key()) && !data.is_constant() && residuals.any(follows)
 }
 
 /// The line of a message that names the error: the last of a traceback, else the first.

@@ -61,7 +61,9 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
                     .unwrap_or((*value, *value))
             };
             let low = valued.iter().min_by(|a, b| ends(a).0.total_cmp(&ends(b).0))?;
-            let high = valued.iter().max_by(|a, b| ends(a).1.total_cmp(&ends(b).1)).filter(|high| high.1 != low.1)?;
+            let high = valued.iter().max_by(|a, b| ends(a).1.total_cmp(&ends(b).1))?;
+            // Ranges that overlap are no first and last.
+            (ends(low).1 < ends(high).0).then_some(())?;
             format!("runs from {} to {}, among {}", one(low), one(high), number::count(valued.len()))
         };
         let claim = Claim::on(dataset, FindingKind::Description, *metric, rows.iter().copied());

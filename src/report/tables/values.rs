@@ -220,7 +220,7 @@ pub(super) fn explain(frame: &Arrangement, with_spread: bool) -> String {
         (false, true) if frame.dataset.sums_up.is_some() => {
             " ± is the standard error of the mean over one curve's tail."
         }
-        (false, true) => " ± is the standard error that the file stores.",
+        (false, true) => " ± is the standard error.",
         (false, false) => "",
     };
     let brackets = match (

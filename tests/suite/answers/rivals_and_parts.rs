@@ -43,6 +43,8 @@ fn of_nameless_times_the_one_that_differs_leads() {
     };
     let page = study(&format!("broker,size,building_ms,delivery_ms\n{}", [1.0, 2.0, 4.0].map(rows).concat()));
     assert_eq!(page["findings"][0]["winner"], "elm", "{}", said(&page));
+    let whole = study("broker,total_ms,gc_time_ms\noak,101.3,50.7\nelm,199.6,10.1\n");
+    assert_eq!(whole["findings"][0]["winner"], "oak", "{}", said(&whole));
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn a_solver_that_gave_up_has_no_time() {
     assert!(cell(&experiment, "elm", "runtime").is_null());
     assert!(note(&experiment, "failed-run").contains("found is false"));
     // A search that finds nothing has run to its end.
-    assert_eq!(cell(&read("a.csv", &text("2.2e-9")), "elm", "runtime")["value"], 0.02);
+    assert_eq!(cell(&read("a.csv", &text("").replace("residual", "path_length")), "elm", "runtime")["value"], 0.02);
 }
 
 #[test]

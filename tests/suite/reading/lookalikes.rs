@@ -322,7 +322,7 @@ fn a_label_that_spells_the_seed_names_a_run() {
 }
 
 #[test]
-fn the_in_before_a_unit_is_no_part_of_a_label() {
-    let page = read("a.csv", "broker,allSentInMs\noak,13244.5\nelm,25844.5\n");
-    assert_eq!(metric(&page, "all_sent_in")["label"], "All sent");
+fn names_that_end_in_the_number_of_their_run_stay_rivals() {
+    let page = read("a.csv", "run,model,accuracy\n1,llama1,0.731\n2,llama2,0.762\n3,llama3,0.794\n");
+    assert_eq!(page["findings"][0]["winner"], "llama3");
 }

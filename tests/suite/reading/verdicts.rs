@@ -34,3 +34,11 @@ fn one_item_more_is_no_lead() {
     let experiment = read("a.jsonl", &items(record, [15, 14]));
     assert!(experiment["findings"][0]["winner"].is_null(), "{}", findings(&experiment));
 }
+
+#[test]
+fn checked_repeats_of_one_input_stay_runs() {
+    let run =
+        |model: &str, at: usize, is_right| format!("{model},{}.5,{is_right}\n", 40 + model.len() * 9 + at * 7 % 5);
+    let experiment = read("a.csv", &format!("model,time_ms,correct\n{}", items(run, [20, 19])));
+    assert_eq!(cell(&experiment, "oak", "time")["n"], 20);
+}

@@ -28,6 +28,14 @@ fn a_template_may_look_into_charts_and_tables() {
 }
 
 #[test]
+fn control_characters_in_prose_stand_for_no_exhibit() {
+    let tables = |prose: &str| {
+        built(book().with("content/sweep.md", prose)).read("output/sweep/index.html").matches("<table").count()
+    };
+    assert_eq!(tables("Some text, \0\u{2}results-all\u{3}\0 and more.\n"), tables("Some text and more.\n"));
+}
+
+#[test]
 fn a_mistake_in_a_template_points_at_its_line() {
     let mistakes = [
         ("experiment.html", "{{ titel }}", "titel"),
