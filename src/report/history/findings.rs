@@ -104,6 +104,8 @@ fn event(history: &History, changes: &[Change]) -> Finding {
         (opening(history, line), extent_of_change(history, line, shift), full_name(axis, first.place()));
     let values = from_to(line, shift.before, shift.after);
     let on = if phrases::kind(axis) == RevisionKind::Date { "on" } else { "at" };
+    // It comes last, so that `there` means the first of the two revisions.
+    let mut undone = None;
     let said = match first.undoing() {
         _ if shift.is_gradual => {
             format!("{name} gradually became {size} around {at}: {values}. No one {noun} stands out.")
@@ -114,7 +116,8 @@ fn event(history: &History, changes: &[Change]) -> Finding {
         Some(undoing) => {
             let (when, back) =
                 (full_name(axis, undoing.place()), from_to(line, undoing.shift.before, undoing.shift.after));
-            format!("{name} became {size} {on} {at}: {values}. That was undone {on} {when}: {back}.")
+            undone = Some((when, back));
+            format!("{name} became {size} {on} {at}: {values}.")
         }
         None if let Some(lately) = line.fallen_back(shift).filter(|_| first.is_last()) => {
             let back = from_to(line, shift.after, lately);
@@ -144,8 +147,10 @@ fn event(history: &History, changes: &[Change]) -> Finding {
             history.dataset.dimensions[rivals].noun()
         )
     });
-    let parts = [Some(said), lone, skipped, surroundings, others(history, changes), shared];
-    claim(&first, words::sentences(parts.into_iter().flatten()))
+    let remarks = Vec::from_iter([lone, skipped, surroundings, others(history, changes), shared].into_iter().flatten());
+    let which = if remarks.is_empty() { "That".to_owned() } else { format!("The step in {}", subject(history, line)) };
+    let undone = undone.map(|(when, back)| format!("{which} was undone {on} {when}: {back}."));
+    claim(&first, words::sentences([said].into_iter().chain(remarks).chain(undone)))
 }
 
 fn surroundings(change: &Change) -> Option<String> {

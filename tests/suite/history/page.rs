@@ -49,6 +49,19 @@ fn a_regression_that_was_mended_is_said_to_be() {
 }
 
 #[test]
+fn what_else_changed_at_a_step_is_told_before_its_undoing() {
+    let rows = |commit: usize| {
+        let by = if (15..30).contains(&commit) { 1.4 } else { 1.0 } * jitter(commit);
+        let row = |(name, time): (&str, f64)| format!("{},{},{name},{:.3}\n", day(commit), hash(commit), time * by);
+        [("parse", 10.0), ("index", 45.0)].map(row).concat()
+    };
+    let page =
+        main_page(&of_table(format!("date,commit,benchmark,time_ms\n{}", (0..45).map(rows).collect::<String>())));
+    let told = findings(&page).into_iter().find(|text| text.contains("undone")).unwrap();
+    assert!(told.find("Also worse there").unwrap() < told.find("was undone").unwrap(), "{told}");
+}
+
+#[test]
 fn a_step_that_has_faded_is_not_said_to_stand() {
     let value = |commit: usize| {
         [(15, 10.0), (37, 12.0), (38, 8.0), (40, 10.7)].iter().find(|(end, _)| commit < *end).unwrap().1
