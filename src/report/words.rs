@@ -131,7 +131,7 @@ pub fn levels(dimension: &Dimension, levels: &[usize]) -> String {
 pub fn all_levels(dimension: &Dimension) -> String {
     match is_named(dimension) {
         true => format!("{} {}", number::count(dimension.levels.len()), plural(dimension)),
-        false => levels(dimension, &Vec::from_iter(0..dimension.levels.len())),
+        false => short_list(dimension.level_labels.iter().cloned(), 2),
     }
 }
 

@@ -18,6 +18,7 @@ pub(super) fn objection(analysis: &Analysis, metric: usize) -> Option<String> {
         nameless_sweep(analysis)
             .or_else(|| moments(analysis))
             .or_else(|| outcome_as_axis(analysis))
+            .or_else(|| sample_size_as_axis(analysis))
             .or_else(|| relay(analysis))
             .or_else(|| sawtooth(analysis, metric))
     });
@@ -51,6 +52,18 @@ fn outcome_as_axis(analysis: &Analysis) -> Option<String> {
     let is_alone = || differing_settings(dataset, &lines(dataset, 0..dataset.rows.len(), along)).len() < 2;
     (!is_crossed && !is_knob(axis) && !mentions(&axis.name, &WORDS.amounts) && !is_regular(axis) && !is_alone())
         .then(|| format!("{} may be an outcome of the runs, and no setting", axis.noun()))
+}
+
+/// An author sends more requests where each is quicker, so that count stands for whatever else was changed.
+fn sample_size_as_axis(analysis: &Analysis) -> Option<String> {
+    let (dataset, along) = (analysis.dataset, analysis.x()?);
+    let axis = Some(&dataset.dimensions[along]).filter(|axis| WORDS.sample_sizes.has(&axis.name))?;
+    let other = *differing_settings(dataset, &lines(dataset, 0..dataset.rows.len(), along)).first()?;
+    Some(format!(
+        "{} only says how much was measured, and the runs differ in {}",
+        axis.noun(),
+        dataset.attribute_phrase(other)
+    ))
 }
 
 /// Methods that were swept over different stretches of an axis fit into one line, which is that of neither.

@@ -36,6 +36,7 @@ pub fn classify(frame: &Frame, is_above_results: bool) -> Vec<Ruling> {
     let is_scored = frame.columns.iter().any(status::is_verdict);
     let is_answer = |key: &str| WORDS.answers.has(key) || WORDS.truths.has(key);
     let by_values = |column: &Column| match &column.data {
+        _ if is_scored && is_answer(column.field.key()) => provenance("an item's answer"),
         Data::Labels(coded) => of_text(&column.field, coded),
         Data::Lists(_) => of_list(column.name()),
         Data::Arrays(_) => of_array(column),
@@ -43,7 +44,6 @@ pub fn classify(frame: &Frame, is_above_results: bool) -> Vec<Ruling> {
             Class::Measure.because("statistics", "it counts what the statistics beside it describe")
         }
         _ if is_partial_seed(column, frame) => Class::Named.because("setting-name", "only some runs fix it"),
-        _ if is_scored && is_answer(column.field.key()) => provenance("an item's answer"),
         _ => bookkeeping(column, has_loss).unwrap_or_else(|| of_number(column)),
     };
     let given = |column| stated(column).or_else(|| structural(column)).or_else(|| warm_up(column));

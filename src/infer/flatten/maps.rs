@@ -78,7 +78,7 @@ fn infer(flattener: &Flattener, path: &KeyPath, entries: &Entries, samples: &[Ve
         samples[*entry].iter().all(|node| matches!(node, Node::Null) || node.as_text().is_some_and(is_word))
             && !words::tags(key(entry)).has(Tag::Failure | Tag::Status)
     };
-    if let [map] = &mut maps[..] {
+    if let Some(map) = maps.iter_mut().max_by_key(|map| map.len()) {
         let is_whole = map.len() + loners.len() == nested.len() && scalars.iter().all(is_blank);
         map.extend(loners.into_iter().filter(|entry| is_whole || outline(entry, false).has_failure()));
         map.extend(scalars.into_iter().filter(|_| is_whole));

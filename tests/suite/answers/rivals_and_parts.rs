@@ -157,3 +157,9 @@ fn a_count_of_wins_says_that_it_leaves_ties_out() {
     let page = study(&format!("method,task,accuracy\n{}", (0..10).map(rows).collect::<String>()));
     assert!(page.to_string().contains("Cases with the highest accuracy, ties aside"));
 }
+
+#[test]
+fn the_number_of_requests_is_no_axis_beside_a_load_that_changes() {
+    let text = "num_prompts,concurrency,median_e2el_ms\n8,1,15203.1\n16,1,2031.7\n32,4,23517.9\n64,4,3521.3\n";
+    assert_withheld(&study(text), &["only says how much was measured"]);
+}

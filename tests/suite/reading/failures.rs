@@ -142,3 +142,13 @@ fn rows_that_lack_an_optional_count_have_their_results() {
     assert_eq!(cell(&experiment, "elm", "left")["value"], 28.0);
     assert!(!experiment.to_string().contains("no measurements"));
 }
+
+#[test]
+fn an_entry_with_only_an_error_fails_alone_among_entries_of_two_kinds() {
+    let text = r#"{"oak": {"tok_s": 30.6, "ttft_ms": 81.2}, "elm": {"tok_s": 25.5, "ttft_ms": 95.7},
+        "ash": {"memory_mb": 812.4, "power_w": 71.3}, "fir": {"memory_mb": 655.1, "power_w": 64.9},
+        "yew": {"error": "server failed"}}"#;
+    let experiment = read("a.json", text);
+    assert_eq!(experiment.to_string().matches(r#""failed":"server failed""#).count(), 1);
+    assert!(experiment.to_string().contains("30.6"));
+}

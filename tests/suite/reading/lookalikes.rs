@@ -326,3 +326,16 @@ fn names_that_end_in_the_number_of_their_run_stay_rivals() {
     let page = read("a.csv", "run,model,accuracy\n1,llama1,0.731\n2,llama2,0.762\n3,llama3,0.794\n");
     assert_eq!(page["findings"][0]["winner"], "llama3");
 }
+
+#[test]
+fn shuffles_are_repeats() {
+    let rows = "oak,0,0.951\noak,1,0.932\noak,2,0.945\nelm,0,0.861\nelm,1,0.874\nelm,2,0.867\n";
+    assert_eq!(cell(&read("a.csv", &format!("model,shuffle_idx,accuracy\n{rows}")), "oak", "accuracy")["n"], 3);
+}
+
+#[test]
+fn a_header_with_doubled_separators_is_refused() {
+    let text = "file\tratio\t\tspeed_mb_s\nmail\t1.69\t590.8\nnews\t2.18\t935.9\n";
+    let run = project(&[("a.tsv", text), ("b.csv", "engine,time_ms\noak,1.3\nelm,2.7\n")]).run(&["build"]);
+    assert!(run.stderr.contains("the header has 4 cells, some empty, and every row has 3"), "{}", run.stderr);
+}

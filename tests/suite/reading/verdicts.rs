@@ -24,6 +24,13 @@ fn flags_give_a_share_with_its_standard_error() {
 }
 
 #[test]
+fn the_answer_that_a_model_gave_is_no_case() {
+    let line = |model: &str, at: usize, is_right| format!("{model},{},{is_right}\n", ["red", "blue", "teal"][at % 3]);
+    let experiment = read("a.csv", &format!("model,actual,is_correct\n{}", items(line, [18, 6])));
+    assert_eq!(cell(&experiment, "elm", "is_correct.mean")["value"], 0.3);
+}
+
+#[test]
 fn ones_and_zeros_give_the_same_share() {
     let rows = items(|model, _, is_right| format!("{model},{}\n", u8::from(is_right)), [18, 6]);
     assert_eq!(cell(&read("a.csv", &format!("model,passed\n{rows}")), "elm", "passed.mean")["value"], 0.3);

@@ -79,6 +79,7 @@ impl<'a> JoinedTable<'a> {
         for (segment, settings) in self.segments.iter().zip(settings) {
             let columns = self.columns_of(segment);
             let named = segment.header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+            require_alignment(&segment.header.names[..named], &grid.rows[segment.rows.clone()])?;
             for row in &grid.rows[segment.rows.clone()] {
                 if let Some(cause) = fault(grid, row, columns.len(), named) {
                     document.gaps.push(Diagnostic::new(cause).at(spot(row.line as usize, 1)));
@@ -199,6 +200,17 @@ fn fault(grid: &CellGrid, row: &RowOutline, columns: usize, named: usize) -> Opt
         let is_long = row.width as usize > columns;
         is_long.then(|| format!("a row has {} cells, but the header has {columns}", row.width))
     }
+}
+
+/// A header that was lined up by eye, with doubled separators, would give its names to the wrong values.
+fn require_alignment(names: &[impl AsRef<str>], rows: &[RowOutline]) -> Result<(), Diagnostic> {
+    let blanks = names.iter().skip(1).filter(|name| name.as_ref().is_empty()).count();
+    let is_shifted = blanks > 0 && rows.iter().all(|row| row.cells as usize + blanks == names.len());
+    let Some(first) = rows.first().filter(|_| is_shifted) else { return Ok(()) };
+    let cause = format!("the header has {} cells, some empty, and every row has {}", names.len(), first.cells);
+    Err(Diagnostic::new(cause)
+        .at(spot(first.line as usize, 1))
+        .remedy("give the header one name for each column, with one separator between names"))
 }
 
 fn ambiguous(key: &str, cell: &str, line: u32) -> Diagnostic {
