@@ -112,7 +112,8 @@ fn are_codes(name: &Name, numbers: &[f64]) -> bool {
 /// None for a dimension whose levels share no case, and for all where no count tells any two dimensions apart.
 pub fn is_equal_across(roles @ Roles { frames, frame, dimensions, .. }: &Roles) -> Vec<Option<bool>> {
     let counts_work = |(_, Column { field, data, .. }): &(usize, &Column)| {
-        let is_named = WORDS.work.has(field.name.last_word()) && !field.name.tags.has(Tag::Throughput | Tag::Errors);
+        let is_count = WORDS.work.has(field.name.last_word()) || *field.name.words == ["total"];
+        let is_named = is_count && !field.name.tags.has(Tag::Throughput | Tag::Errors);
         dimensions.len() > 1 && is_named && field.name.lean() != Lean::Setting && data.is_scalar() && data.is_whole()
     };
     let measures = roles.measures.iter().map(|column| (*frame, *column));
