@@ -49,3 +49,14 @@ fn checked_repeats_of_one_input_stay_runs() {
     let experiment = read("a.csv", &format!("model,time_ms,correct\n{}", items(run, [20, 19])));
     assert_eq!(cell(&experiment, "oak", "time")["n"], 20);
 }
+
+#[test]
+fn shares_of_unequally_many_requests_are_not_ranked() {
+    let of_model = |(model, count, right): (&str, usize, usize)| {
+        let line = |at: usize| format!("{model},{at},{}.5,{}\n", 900 + at * 37 % 101, at < right);
+        (0..count).map(line).collect::<String>()
+    };
+    let rows = [("oak", 60, 54), ("elm", 25, 10)].map(of_model).concat();
+    let said = findings(&read("a.csv", &format!("model,request_id,latency_ms,correct\n{rows}")));
+    assert!(said.contains("scored on different examples: requests is 25 for one, and 60 for another"), "{said}");
+}
