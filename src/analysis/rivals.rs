@@ -22,7 +22,8 @@ pub enum Likelihood {
 }
 
 /// The rivals first. One that was seldom varied comes last. Among equals, one that is named like work comes later and
-/// one that is named like a method or has a baseline earlier; then few levels decide, then a named baseline, and then the larger effect on `metric`.
+/// one that is named like a method or has a baseline earlier. Then few levels decide, then a named baseline, and then
+/// the larger effect on `metric`.
 pub fn treatments(dataset: &Dataset, chosen: Option<&str>, metric: Option<usize>) -> Vec<usize> {
     let is_treatment = |dimension: &Dimension| dimension.kind == DimensionKind::Treatment && dimension.levels.len() > 1;
     let mut found: Vec<usize> =
@@ -97,7 +98,8 @@ fn mixes_two_things(labels: &[String]) -> bool {
     controls.any(|other| other != subject) || (is_among && parts.iter().any(|(_, rest)| !rest.starts_with(subject)))
 }
 
-/// Whether labels name outcomes, parts of a whole, operations, amounts, single runs, or weak scaling beside another problem.
+/// Whether labels name outcomes, parts of a whole, lengths, operations, amounts, single runs, or weak scaling beside
+/// another problem.
 fn divides_the_work(name: &str, labels: &[String]) -> bool {
     let sample = || labels.iter().take(measure::REACH);
     let is_operation = |label: &String| words::of(label).first().is_some_and(|verb| WORDS.operations.has(verb));

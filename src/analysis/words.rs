@@ -8,7 +8,8 @@ word_lists!(
     validation_splits, training_splits, workers, trials, objectives, knobs, amounts, model_keys, input_keys,
     amount_keys, machine_keys, packagings, sizes, losses, slices, outcomes, notes, operations, scalings, devices,
     tokens, produced, totals, errors, lengths, multiples, example_counts, given_work, file_kinds, clocks, wholes,
-    likenesses, vague_qualities, preparations, averages, ranks, halves, yields, references, remainders, length_classes, sample_sizes,
+    likenesses, vague_qualities, preparations, averages, ranks, halves, yields, references, remainders,
+    length_classes, sample_sizes,
 );
 
 /// Whether a list has some word of a name, or that word's singular.
