@@ -183,6 +183,11 @@ impl Metric {
 }
 
 impl Dataset {
+    /// The phrase of those of these dimensions that the row sets.
+    pub(crate) fn given_phrase(&self, row: Row, dimensions: impl IntoIterator<Item = usize>) -> String {
+        self.phrase(row, dimensions.into_iter().filter(|d| !self.dimensions[*d].levels[row.key[*d]].is_unset()))
+    }
+
     /// A row's levels of these dimensions: `eagle3, load 8`.
     pub fn phrase(&self, row: Row, dimensions: impl IntoIterator<Item = usize>) -> String {
         // A method lacks the settings of all the others.

@@ -7,7 +7,7 @@ use super::claim::Claim;
 use crate::analysis::{Analysis, Contest, Merit, is_swappable, unlike_lengths};
 use crate::model::unit::{self, DisplayUnit};
 use crate::model::wording::{aside, list, upper_first};
-use crate::model::{Finding, FindingKind, Row, number};
+use crate::model::{Finding, FindingKind, number};
 use crate::report::words;
 
 const MOST_NAMED: usize = 6;
@@ -23,11 +23,7 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
     let is_picked = contest.all_cases.len() > 1 && !is_swappable(&dataset.dimensions[contest.dimension]);
     let is_fair = rows.len() <= MOST_NAMED || !(analysis.are_rivals_unlike() || (analysis.is_guess() && is_picked));
     let Some(&typical) = rows.first().filter(|_| is_fair) else { return Vec::new() };
-    let given = |row: Row, dimensions: &[usize]| {
-        dataset
-            .phrase(row, dimensions.iter().copied().filter(|d| !dataset.dimensions[*d].levels[row.key[*d]].is_unset()))
-    };
-    let case = given(dataset.rows.at(typical), &contest.factors);
+    let case = dataset.given_phrase(dataset.rows.at(typical), contest.factors.iter().copied());
     let among = match contest.all_cases.len() {
         1 => String::new(),
         count => format!("one of {}", number::counted(count, "case")),
@@ -42,7 +38,8 @@ pub fn findings(analysis: &Analysis) -> Vec<Finding> {
         let unit = DisplayUnit::choose(measure.unit.as_deref(), values.iter().copied());
         let name = |row: &usize| {
             let row = dataset.rows.at(*row);
-            dataset.phrase(row, [contest.dimension]) + &aside(&given(row, &contest.followers))
+            let followers = dataset.given_phrase(row, contest.followers.iter().copied());
+            dataset.phrase(row, [contest.dimension]) + &aside(&followers)
         };
         let valued: Vec<(&usize, f64)> = rows.iter().zip(values).collect();
         let one = |(row, _): &(&usize, f64)| {

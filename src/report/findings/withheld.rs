@@ -61,8 +61,7 @@ fn one_line(analysis: &Analysis) -> Option<String> {
     let unit = DisplayUnit::choose(measure.unit.as_deref(), cells.map(|cell| cell.value));
     let [from, to] = [(cells[0], first), (cells[1], last)]
         .map(|(cell, row)| format!("{} at {}", words::as_found(analysis, cell, &unit), dataset.phrase(row, [x])));
-    let given = dataset.others(x).filter(|other| !dataset.dimensions[*other].levels[first.key[*other]].is_unset());
-    let (whose, among) = (dataset.phrase(first, given), number::count(all.len()));
+    let (whose, among) = (dataset.given_phrase(first, dataset.others(x)), number::count(all.len()));
     Some(format!("For {whose} (one of {among} series), {} is {from} and {to}.", measure.noun()))
 }
 
