@@ -29,9 +29,9 @@ pub fn setup(analysis: &Analysis) -> Vec<String> {
             Level::Text(text) if is_named(key) || flat == name => Some(text),
             _ => None,
         });
-        // Where there are several, each is that of some of the results.
         // Drafts may follow the main model, and details a machine's name.
         let is_list = |text: &str| text.contains(", ") && !KEYS.models.has(name) && !KEYS.hardware.has(name);
+        // Where there are several, each is that of some of the results.
         texts.map(|text| (!is_list(text)).then(|| first_item(text))).unique().exactly_one().ok()?
     };
     let sizes =
